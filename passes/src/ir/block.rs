@@ -1,0 +1,54 @@
+//! Basic blocks.
+
+use std::marker::PhantomData;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+
+use super::{Borrow, Function, Value, linked};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Block<'a>(pub(super) LLVMBasicBlockRef, Borrow<'a>);
+
+impl<'a> Block<'a> {
+    pub(super) fn new(raw: LLVMBasicBlockRef) -> Self {
+        assert!(!raw.is_null());
+        Self(raw, PhantomData)
+    }
+
+    pub fn function(self) -> Function<'a> {
+        Function(Value::new(llvm!(LLVMGetBasicBlockParent(self.0))))
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        linked(llvm!(LLVMGetFirstInstruction(self.0)), LLVMGetNextInstruction).map(Value::new)
+    }
+
+    pub fn terminator(self) -> Value<'a> {
+        Value::new(llvm!(LLVMGetBasicBlockTerminator(self.0)))
+    }
+
+    pub fn first_non_phi(self) -> Value<'a> {
+        self.instructions().find(|inst| !inst.is_phi()).unwrap_or_else(|| self.terminator())
+    }
+
+    /// Where code may begin that splits the block, without moving an alloca out of it.
+    pub fn first_non_alloca(self) -> Value<'a> {
+        let is_code = |inst: &Value<'a>| !matches!(inst.inst(), super::Inst::Alloca { .. } | super::Inst::Phi);
+        self.instructions().find(is_code).unwrap_or_else(|| self.terminator())
+    }
+
+    /// The `blockaddress` constant of this block.
+    pub fn address(self) -> Value<'a> {
+        Value::new(llvm!(LLVMBlockAddress(self.function().0.0, self.0)))
+    }
+
+    pub fn is_in_cycle(self) -> bool {
+        let mut seen = super::Set::default();
+        let mut pending = vec![self];
+        while let Some(block) = pending.pop() {
+            pending.extend(block.terminator().successors().filter(|&next| seen.insert(next)));
+        }
+        seen.contains(&self)
+    }
+}

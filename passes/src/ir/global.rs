@@ -1,0 +1,264 @@
+//! Functions and global variables.
+
+use std::ops::Deref;
+
+use llvm_sys::core::*;
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMVisibility};
+
+use super::{Block, Editor, Set, Type, TypeKind, Value, ValueKind, copy_bytes, linked, shim};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Function<'a>(pub(super) Value<'a>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Global<'a>(pub(super) Value<'a>);
+
+impl<'a> Deref for Function<'a> {
+    type Target = Value<'a>;
+
+    fn deref(&self) -> &Value<'a> {
+        &self.0
+    }
+}
+
+impl<'a> Deref for Global<'a> {
+    type Target = Value<'a>;
+
+    fn deref(&self) -> &Value<'a> {
+        &self.0
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn as_function(self) -> Option<Function<'a>> {
+        (self.kind() == ValueKind::Function).then_some(Function(self))
+    }
+
+    pub fn as_global(self) -> Option<Global<'a>> {
+        (self.kind() == ValueKind::Global).then_some(Global(self))
+    }
+
+    pub(super) fn is_symbol(self) -> bool {
+        matches!(self.kind(), ValueKind::Function | ValueKind::Global | ValueKind::Alias)
+    }
+
+    /// Whether a function or global is only declared here.
+    pub fn is_declaration(self) -> bool {
+        self.is_symbol() && llvm!(LLVMIsDeclaration(self.0)) != 0
+    }
+
+    /// Whether a function or global has external linkage and default visibility.
+    pub fn is_visible_outside(self) -> bool {
+        self.is_symbol()
+            && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMExternalLinkage
+            && llvm!(LLVMGetVisibility(self.0)) != LLVMVisibility::LLVMHiddenVisibility
+    }
+
+    pub fn is_private(self) -> bool {
+        self.is_symbol() && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMPrivateLinkage
+    }
+}
+
+impl<'a> Global<'a> {
+    pub fn value_type(self) -> Type<'a> {
+        Type::new(llvm!(LLVMGlobalGetValueType(self.0.0)))
+    }
+
+    pub fn address_space(self) -> u32 {
+        if let TypeKind::Pointer(space) = self.ty().kind() { space } else { 0 }
+    }
+
+    pub fn initializer(self) -> Option<Value<'a>> {
+        Value::optional(llvm!(LLVMGetInitializer(self.0.0)))
+    }
+
+    pub fn is_read_only(self) -> bool {
+        llvm!(LLVMIsGlobalConstant(self.0.0)) != 0
+    }
+}
+
+impl<'a> Function<'a> {
+    pub fn signature(self) -> Type<'a> {
+        Type::new(llvm!(LLVMGlobalGetValueType(self.0.0)))
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value<'a>> {
+        linked(llvm!(LLVMGetFirstParam(self.0.0)), LLVMGetNextParam).map(Value::new)
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block<'a>> + Clone {
+        linked(llvm!(LLVMGetFirstBasicBlock(self.0.0)), LLVMGetNextBasicBlock).map(Block::new)
+    }
+
+    pub fn entry(self) -> Block<'a> {
+        Block::new(llvm!(LLVMGetFirstBasicBlock(self.0.0)))
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    /// The reachable blocks, each after those that dominate it.
+    pub fn blocks_in_order(self) -> Vec<Block<'a>> {
+        let mut order = Vec::new();
+        let mut seen = Set::from_iter([self.entry()]);
+        let mut path = vec![(self.entry(), self.entry().terminator().successors())];
+        while let Some((block, successors)) = path.last_mut() {
+            match successors.next_back() {
+                Some(next) if seen.insert(next) => path.push((next, next.terminator().successors())),
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// The reachable instructions, each after its operands unless it is a phi.
+    pub fn instructions_in_order(self) -> Vec<Value<'a>> {
+        self.blocks_in_order().into_iter().flat_map(Block::instructions).collect()
+    }
+
+    /// The calls that have this function as their callee.
+    pub fn calls(self) -> Vec<Value<'a>> {
+        self.live_users().filter(|user| user.called_function() == Some(self)).collect()
+    }
+
+    pub fn string_attribute(self, key: &str) -> Option<String> {
+        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
+        let attribute =
+            llvm!(LLVMGetStringAttributeAtIndex(self.0.0, LLVMAttributeFunctionIndex, key, length));
+        (!attribute.is_null()).then(|| {
+            let value = copy_bytes(|n: &mut u32| llvm!(LLVMGetStringAttributeValue(attribute, n)));
+            String::from_utf8_lossy(&value).into_owned()
+        })
+    }
+
+    pub fn has_attribute(self, name: &str) -> bool {
+        let kind = attribute_kind(name);
+        !llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, LLVMAttributeFunctionIndex, kind)).is_null()
+    }
+
+    /// Whether LLVM's verifier accepts the function.
+    pub fn is_valid(self) -> bool {
+        let action = llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
+        llvm!(llvm_sys::analysis::LLVMVerifyFunction(self.0.0, action)) == 0
+    }
+
+    pub fn is_irreducible(self) -> bool {
+        self.loop_faults() & 1 != 0
+    }
+
+    pub fn has_endless_loop(self) -> bool {
+        self.loop_faults() & 2 != 0
+    }
+
+    fn loop_faults(self) -> u32 {
+        if self.blocks().nth(1).is_some() { llvm!(shim::dxil_loop_faults(self.0.0)) } else { 0 }
+    }
+}
+
+pub(super) fn attribute_kind(name: &str) -> u32 {
+    llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
+}
+
+/// An attribute that we give to a function or a call.
+#[derive(Clone, Copy)]
+pub enum Promise {
+    NoUnwind,
+    WillReturn,
+    NoDuplicate,
+    Convergent,
+    TouchesNoMemory,
+    OnlyReadsMemory,
+}
+
+impl<'a> Editor<'a> {
+    pub fn declare_function(&self, name: &str, signature: Type<'a>) -> Function<'a> {
+        assert!(signature.kind() == TypeKind::Function);
+        let function = Value::new(llvm!(LLVMAddFunction(self.module, c"".as_ptr(), signature.0)));
+        self.rename(function, name);
+        Function(function)
+    }
+
+    /// Adds a global: internal with an initializer, and external without.
+    pub fn add_global(
+        &self,
+        name: impl AsRef<[u8]>,
+        ty: Type<'a>,
+        address_space: u32,
+        initializer: Option<Value<'a>>,
+        read_only: bool,
+    ) -> Global<'a> {
+        let raw = llvm!(LLVMAddGlobalInAddressSpace(self.module, ty.0, c"".as_ptr(), address_space));
+        let global = Value::new(raw);
+        self.rename(global, name);
+        llvm!(LLVMSetGlobalConstant(raw, read_only.into()));
+        if let Some(initializer) = initializer {
+            assert!(initializer.is_constant() && initializer.ty() == ty);
+            llvm!(LLVMSetInitializer(raw, initializer.0));
+            self.make_internal(global);
+        }
+        Global(global)
+    }
+
+    pub fn copy_linkage(&self, to: Global<'a>, from: Global<'a>) {
+        llvm!(LLVMSetLinkage(to.0.0, LLVMGetLinkage(from.0.0)));
+        llvm!(LLVMSetUnnamedAddress(to.0.0, LLVMGetUnnamedAddress(from.0.0)));
+    }
+
+    pub fn make_internal(&self, symbol: Value<'a>) {
+        assert!(symbol.is_symbol());
+        llvm!(LLVMSetLinkage(symbol.0, LLVMLinkage::LLVMInternalLinkage));
+    }
+
+    pub fn promise(&self, function_or_call: Value<'a>, promise: Promise) {
+        // `memory` has two bits for each kind of location, of which the lower means reading.
+        let (name, value) = match promise {
+            Promise::NoUnwind => ("nounwind", 0),
+            Promise::WillReturn => ("willreturn", 0),
+            Promise::NoDuplicate => ("noduplicate", 0),
+            Promise::Convergent => ("convergent", 0),
+            Promise::TouchesNoMemory => ("memory", 0),
+            Promise::OnlyReadsMemory => ("memory", 0x555),
+        };
+        let attribute = llvm!(LLVMCreateEnumAttribute(self.context, attribute_kind(name), value));
+        let (raw, index) = (function_or_call.0, LLVMAttributeFunctionIndex);
+        if function_or_call.is_call() {
+            llvm!(LLVMAddCallSiteAttribute(raw, index, attribute));
+        } else {
+            assert!(function_or_call.kind() == ValueKind::Function);
+            llvm!(LLVMAddAttributeAtIndex(raw, index, attribute));
+        }
+    }
+
+    pub fn remove_attribute(&self, function: Function<'a>, name: &str) {
+        let kind = attribute_kind(name);
+        llvm!(LLVMRemoveEnumAttributeAtIndex(function.0.0, LLVMAttributeFunctionIndex, kind));
+    }
+
+    /// Removes the function's string attributes, except those whose key passes `keep`.
+    pub fn retain_string_attributes(&self, function: Function<'a>, keep: impl Fn(&[u8]) -> bool) {
+        let (raw, index) = (function.0.0, LLVMAttributeFunctionIndex);
+        let count = llvm!(LLVMGetAttributeCountAtIndex(raw, index));
+        let mut attributes = vec![std::ptr::null_mut(); count as usize];
+        llvm!(LLVMGetAttributesAtIndex(raw, index, attributes.as_mut_ptr()));
+        attributes.retain(|&attribute| llvm!(LLVMIsStringAttribute(attribute)) != 0);
+        for attribute in attributes {
+            let key = copy_bytes(|n: &mut u32| llvm!(LLVMGetStringAttributeKind(attribute, n)));
+            if !keep(&key) {
+                let length = key.len() as u32;
+                llvm!(LLVMRemoveStringAttributeAtIndex(raw, index, key.as_ptr().cast(), length));
+            }
+        }
+    }
+
+    /// Removes what a function or call claims about its parameters and result.
+    pub fn drop_promises(&self, function_or_call: Value<'a>) {
+        assert!(function_or_call.is_call() || function_or_call.kind() == ValueKind::Function);
+        llvm!(shim::dxil_drop_promises(function_or_call.0));
+    }
+}

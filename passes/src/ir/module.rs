@@ -1,0 +1,218 @@
+//! A module: reading, printing, editing, and the changes that LLVM makes and erases by itself.
+
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::sync::Once;
+
+use inkwell::context::Context;
+use llvm_sys::core::*;
+use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use llvm_sys::prelude::*;
+use llvm_sys::transforms::pass_builder::*;
+
+use super::{Editor, Function, Inst, Rewrite, Value, View, shim, take_message};
+use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, Position};
+
+pub struct Module<'ctx> {
+    inner: inkwell::module::Module<'ctx>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<'ctx> Module<'ctx> {
+    pub fn empty(context: &'ctx Context) -> Self {
+        Self { inner: context.create_module(""), warnings: Vec::new() }
+    }
+
+    /// Wraps a module that someone else owns.
+    pub(super) unsafe fn borrowed(raw: LLVMModuleRef) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self { inner: llvm!(inkwell::module::Module::new(raw)), warnings: vec![] })
+    }
+
+    /// Reads text or bitcode, unverified. Also says whether its data layout had the entry `ve`,
+    /// which is dropped.
+    pub fn parse(context: &'ctx Context, bytes: &[u8], name: &str) -> Fallible<(Self, bool)> {
+        // With this option the parser leaves verifying to us. Its own check aborts on failure.
+        static OPTIONS: Once = Once::new();
+        OPTIONS.call_once(|| {
+            let arguments = [c"dxil-opt".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+            llvm!(llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()));
+        });
+
+        let mut report = shim::ParseReport::default();
+        let (start, size, c_name) = (bytes.as_ptr(), bytes.len(), c_string(name));
+        let raw = llvm!(shim::dxil_parse(context.raw(), start, size, c_name.as_ptr(), &mut report));
+        if raw.is_null() {
+            let error = Diagnostic::error(take_message(report.message));
+            let source_line = take_message(report.source_line);
+            return Err(match (u32::try_from(report.line), u32::try_from(report.column + 1)) {
+                (Ok(line @ 1..), Ok(column)) => {
+                    error.at(Position { file: name.into(), line, column }).quoting(source_line.trim())
+                }
+                _ => error,
+            });
+        }
+        Ok((ManuallyDrop::into_inner(llvm!(Self::borrowed(raw))), report.element_aligned_vectors))
+    }
+
+    pub fn duplicate(&self) -> Self {
+        ManuallyDrop::into_inner(llvm!(Self::borrowed(LLVMCloneModule(self.raw()))))
+    }
+
+    fn raw(&self) -> LLVMModuleRef {
+        self.inner.as_mut_ptr()
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(self.raw())
+    }
+
+    /// Runs LLVM's verifier.
+    pub fn verify(&self) -> Result<(), String> {
+        self.inner.verify().map_err(|error| error.to_string_lossy().trim_end().to_owned())
+    }
+
+    pub fn to_text(&self) -> Vec<u8> {
+        self.inner.print_to_string().to_bytes().to_vec()
+    }
+
+    /// LLVM's own, modern bitcode.
+    pub fn to_bitcode(&self) -> Vec<u8> {
+        let buffer = llvm!(llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.raw()));
+        let bytes = super::copy_bytes(|size: &mut usize| {
+            *size = llvm!(LLVMGetBufferSize(buffer));
+            llvm!(LLVMGetBufferStart(buffer))
+        });
+        llvm!(LLVMDisposeMemoryBuffer(buffer));
+        bytes
+    }
+
+    pub fn set_triple(&mut self, triple: &str) {
+        llvm!(LLVMSetTarget(self.raw(), c_string(triple).as_ptr()));
+    }
+
+    pub fn data_layout(&self) -> String {
+        self.inner.get_data_layout().as_str().to_string_lossy().into_owned()
+    }
+
+    /// LLVM ends the process if `layout` is malformed, so it must not come from a user.
+    pub fn set_data_layout(&mut self, layout: &str) {
+        llvm!(LLVMSetDataLayout(self.raw(), c_string(layout).as_ptr()));
+    }
+
+    /// Makes new values go unnamed, which is faster when no one will read them.
+    pub fn discard_new_names(&mut self) {
+        llvm!(LLVMContextSetDiscardValueNames(self.view().context, 1));
+    }
+
+    pub fn strip_debug_info(&mut self) {
+        self.inner.strip_debug_info();
+    }
+
+    /// The closure cannot keep a handle, so none survives to see what is erased after it.
+    pub fn edit(&mut self, edit: impl for<'a> FnOnce(&Editor<'a>) -> Fallible) -> Outcome {
+        let editor = Editor::new(self.view());
+        if let Err(error) = edit(&editor) {
+            editor.report(error);
+        }
+        let diagnostics = editor.finish();
+        if diagnostics.has_errors() {
+            return Err(diagnostics);
+        }
+        self.warnings.extend(diagnostics);
+        Ok(())
+    }
+
+    /// An edit that is one [`Editor::rewrite`].
+    pub fn rewrite(
+        &mut self,
+        mut rule: impl for<'a> FnMut(&Editor<'a>, Value<'a>) -> Fallible<Rewrite<'a>>,
+    ) -> Outcome {
+        self.edit(|b| b.rewrite(|instruction| rule(b, instruction)))
+    }
+
+    /// Runs a pipeline of LLVM's own passes, written as for `opt -passes=`.
+    pub fn run_stock(&mut self, pipeline: &str) -> Outcome {
+        let options = llvm!(LLVMCreatePassBuilderOptions());
+        let no_machine = std::ptr::null_mut();
+        let error = llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), no_machine, options));
+        llvm!(LLVMDisposePassBuilderOptions(options));
+        if error.is_null() {
+            return Ok(());
+        }
+        let message = llvm!(LLVMGetErrorMessage(error));
+        let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
+        llvm!(LLVMDisposeErrorMessage(message));
+        Err(Diagnostics::from(Diagnostic::error(text)))
+    }
+
+    /// Removes unreachable blocks from each function, and turns its plain allocas into values.
+    pub fn simplify_functions(&mut self) {
+        for function in self.view().definitions() {
+            llvm!(shim::dxil_remove_unreachable_blocks(function.0.0));
+            llvm!(shim::dxil_promote_allocas(function.0.0));
+        }
+    }
+
+    /// Inlines every direct call in the functions that pass `wanted`, and the calls that this
+    /// brings in. The caller has ruled out recursion.
+    pub fn inline_into(&mut self, wanted: impl for<'a> Fn(Function<'a>) -> bool) {
+        for function in self.view().definitions().filter(|&function| wanted(function)) {
+            // Last first: LLVM moves all that follows a call in its block.
+            let mut calls: Vec<_> =
+                function.instructions().filter(|inst| inst.is_call()).map(|call| call.0).collect();
+            while let Some(call) = calls.pop().map(Value::new) {
+                let is_inlinable = |callee: Function<'_>| {
+                    !callee.is_declaration() && callee.signature().0 == call.called_type().0
+                };
+                if call.called_function().is_some_and(is_inlinable) {
+                    llvm!(shim::dxil_inline(call.0, shim::push, (&raw mut calls).cast()));
+                }
+            }
+        }
+    }
+
+    /// Turns the functions that pass `unwanted` into declarations.
+    pub fn delete_bodies(&mut self, unwanted: impl for<'a> Fn(Function<'a>) -> bool) {
+        for function in self.view().definitions().filter(|&function| unwanted(function)) {
+            llvm!(shim::dxil_delete_body(function.0.0));
+        }
+    }
+
+    /// Replaces constants wherever they are used, inside other constants too.
+    pub fn replace_symbols(
+        &mut self,
+        next: impl for<'a> Fn(View<'a>) -> Option<(Value<'a>, Value<'a>)>,
+    ) {
+        // One at a time, since a replacement frees the constants that it rebuilds.
+        while let Some((old, new)) = next(self.view()) {
+            assert!(old != new && old.ty() == new.ty() && old.is_used() && new.is_constant());
+            llvm!(LLVMReplaceAllUsesWith(old.0, new.0));
+        }
+    }
+
+    /// Turns each constant expression over a chosen symbol into instructions where it is used.
+    pub fn expand_constants(&mut self, chosen: impl for<'a> Fn(View<'a>, Value<'a>) -> bool) {
+        let view = self.view();
+        for symbol in view.globals().map(|global| *global).chain(view.functions().map(|f| *f)) {
+            if symbol.live_users().any(Value::is_constant) && chosen(view, symbol) {
+                llvm!(shim::dxil_expand_constants_that_use(symbol.0));
+            }
+        }
+    }
+
+    /// Turns each division and remainder of more than `bits` bits into a loop.
+    pub fn expand_divisions_wider_than(&mut self, bits: u32) {
+        let is_wide = |value: &Value<'_>| {
+            value.ty().is_int()
+                && value.ty().bits() > bits
+                && matches!(value.inst(), Inst::Binary(op, ..) if op.is_division())
+        };
+        for division in self.view().instructions().filter(is_wide).collect::<Vec<_>>() {
+            llvm!(shim::dxil_expand_division(division.0));
+        }
+    }
+}
+
+pub(super) fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "")).unwrap_or_default()
+}

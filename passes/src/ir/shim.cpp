@@ -1,0 +1,211 @@
+// What LLVM's C API lacks. Each function forwards to LLVM; shim.rs declares them for Rust.
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IR/TypeFinder.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/IntegerDivision.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+#include <csignal>
+#include <cstring>
+#include <new>
+#include <sys/resource.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+struct ParseReport {
+  char *Message;
+  char *SourceLine;
+  int Line;
+  int Column;
+  bool ElementAlignedVectors;
+};
+
+static const char *CrashPrefix;
+
+[[noreturn]] static void fail(const char *Cause) {
+  for (const char *Text : {CrashPrefix, Cause, "\n"})
+    (void)!write(STDERR_FILENO, Text, strlen(Text));
+  _exit(1);
+}
+
+static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V); }
+
+extern "C" {
+
+LLVMModuleRef dxil_parse(LLVMContextRef C, const char *Bytes, size_t Size, const char *Name,
+                         ParseReport *Report) {
+  // LLVM 22 refuses the `ve` that later versions put in the data layout.
+  ParserCallbacks Callbacks([&](StringRef, StringRef Layout) {
+    SmallVector<StringRef> Entries;
+    Layout.split(Entries, '-');
+    Report->ElementAlignedVectors = is_contained(Entries, "ve");
+    erase(Entries, "ve");
+    return join(Entries, "-");
+  });
+  SMDiagnostic Error;
+  auto Buffer = MemoryBuffer::getMemBufferCopy({Bytes, Size}, Name);
+  auto M = parseIR(*Buffer, Error, *unwrap(C), Callbacks);
+  if (!M) {
+    Report->Message = strdup(Error.getMessage().str().c_str());
+    Report->SourceLine = strdup(Error.getLineContents().str().c_str());
+    Report->Line = Error.getLineNo();
+    Report->Column = Error.getColumnNo();
+  }
+  return wrap(M.release());
+}
+
+void dxil_each_struct_type(LLVMModuleRef M, void (*Visit)(void *, LLVMTypeRef), void *State) {
+  TypeFinder Types;
+  Types.run(*unwrap(M), /*onlyNamed=*/false);
+  for (StructType *Ty : Types)
+    Visit(State, wrap(Ty));
+}
+
+void dxil_erase_named_metadata(LLVMNamedMDNodeRef Node) { unwrap(Node)->eraseFromParent(); }
+
+LLVMValueRef dxil_declare_intrinsic(LLVMModuleRef M, unsigned ID, LLVMTypeRef Ty) {
+  SmallVector<Type *> Overloads;
+  if (!Intrinsic::getIntrinsicSignature(ID, unwrap<FunctionType>(Ty), Overloads))
+    return nullptr;
+  return wrap(Intrinsic::getOrInsertDeclaration(unwrap(M), ID, Overloads));
+}
+
+void dxil_expand_constants_that_use(LLVMValueRef Global) {
+  convertUsersOfConstantsToInstructions(unwrap<Constant>(Global));
+}
+
+void dxil_remove_dead_constant_users(LLVMValueRef Global) {
+  unwrap<Constant>(Global)->removeDeadConstantUsers();
+}
+
+void dxil_delete_body(LLVMValueRef F) {
+  unwrap<Function>(F)->deleteBody();
+  unwrap<Function>(F)->setComdat(nullptr);
+}
+
+void dxil_remove_unreachable_blocks(LLVMValueRef F) {
+  removeUnreachableBlocks(*unwrap<Function>(F));
+}
+
+void dxil_promote_allocas(LLVMValueRef Fn) {
+  Function &F = *unwrap<Function>(Fn);
+  SmallVector<AllocaInst *> Allocas;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isAllocaPromotable(Alloca))
+      Allocas.push_back(Alloca);
+  if (Allocas.empty())
+    return;
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Allocas, Dominators);
+}
+
+// Sets bit 0 for a loop with several entries, and bit 1 for a loop without an exit.
+unsigned dxil_loop_faults(LLVMValueRef Fn) {
+  Function &F = *unwrap<Function>(Fn);
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  ReversePostOrderTraversal<const Function *> Order(&F);
+  bool Endless = any_of(Loops, [](Loop *L) { return L->hasNoExitBlocks(); });
+  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops) | Endless << 1;
+}
+
+bool dxil_inline(LLVMValueRef Call, void (*NewCall)(void *, LLVMValueRef), void *State) {
+  InlineFunctionInfo Info(nullptr, nullptr, nullptr, nullptr, /*UpdateProfile=*/false);
+  if (!InlineFunction(*unwrap<CallBase>(Call), Info, false, nullptr, /*InsertLifetime=*/false)
+           .isSuccess())
+    return false;
+  for (CallBase *Inlined : Info.InlinedCallSites)
+    NewCall(State, wrap(Inlined));
+  return true;
+}
+
+void dxil_expand_division(LLVMValueRef V) {
+  auto *Division = unwrap<BinaryOperator>(V);
+  if (Division->getOpcode() == Instruction::UDiv || Division->getOpcode() == Instruction::SDiv)
+    expandDivision(Division);
+  else
+    expandRemainder(Division);
+}
+
+LLVMBasicBlockRef dxil_split_block_before(LLVMValueRef I) {
+  BasicBlock *Head = instruction(I)->getParent()->splitBasicBlockBefore(instruction(I));
+  Head->getTerminator()->eraseFromParent();
+  return wrap(Head);
+}
+
+bool dxil_is_removable(LLVMValueRef I) { return wouldInstructionBeTriviallyDead(instruction(I)); }
+
+void dxil_take_name(LLVMValueRef To, LLVMValueRef From) { unwrap(To)->takeName(unwrap(From)); }
+
+void dxil_keep_only_metadata(LLVMValueRef I, const unsigned *Kinds, size_t Count) {
+  instruction(I)->dropUnknownNonDebugMetadata({Kinds, Count});
+}
+
+void dxil_drop_debug_records(LLVMValueRef I) { instruction(I)->dropDbgRecords(); }
+
+LLVMValueRef dxil_copy_call_without_bundles(LLVMValueRef V) {
+  auto *Call = unwrap<CallBase>(V);
+  CallBase *Copy = CallBase::Create(Call, ArrayRef<OperandBundleDef>(), Call->getIterator());
+  Copy->copyMetadata(*Call);
+  return wrap(Copy);
+}
+
+// Of a function or a call: keeps only the parameter attributes that change what is passed,
+// and the alignments of a block move.
+void dxil_drop_promises(LLVMValueRef V) {
+  auto Reduce = [](auto *Holder, unsigned Parameters) {
+    AttributeList Old = Holder->getAttributes();
+    SmallVector<AttributeSet> Kept(Parameters);
+    for (unsigned I = 0; I < Parameters; I++)
+      if (Old.hasParamAttr(I, Attribute::ByVal) || isa<MemIntrinsic>(static_cast<Value *>(Holder)))
+        Kept[I] = Old.getParamAttrs(I);
+    Holder->setAttributes(AttributeList::get(Holder->getContext(), Old.getFnAttrs(), {}, Kept));
+  };
+  if (auto *F = dyn_cast<Function>(unwrap(V)))
+    Reduce(F, F->arg_size());
+  else
+    Reduce(unwrap<CallBase>(V), unwrap<CallBase>(V)->arg_size());
+}
+
+void dxil_exit_on_crash(const char *Prefix, size_t MemoryLimit) {
+  bool Installed = CrashPrefix;
+  free(const_cast<char *>(CrashPrefix));
+  CrashPrefix = strdup(Prefix);
+  if (Installed)
+    return;
+
+  install_fatal_error_handler([](void *, const char *Reason, bool) { fail(Reason); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) { fail("out of memory"); });
+  std::set_new_handler([] { fail("out of memory"); });
+
+  static char SignalStack[1 << 16];
+  stack_t Stack = {SignalStack, 0, sizeof SignalStack};
+  sigaltstack(&Stack, nullptr);
+  struct sigaction Action = {};
+  Action.sa_handler = [](int) { fail("LLVM could not process it"); };
+  Action.sa_flags = SA_ONSTACK;
+  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
+    sigaction(Signal, &Action, nullptr);
+
+  rlimit Limit;
+  if (getrlimit(RLIMIT_DATA, &Limit) == 0 && Limit.rlim_cur > MemoryLimit) {
+    Limit.rlim_cur = MemoryLimit;
+    setrlimit(RLIMIT_DATA, &Limit);
+  }
+}
+}

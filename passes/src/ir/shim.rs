@@ -1,0 +1,53 @@
+//! Declarations of `shim.cpp`.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use llvm_sys::prelude::*;
+
+#[repr(C)]
+#[derive(Default)]
+pub struct ParseReport {
+    pub message: *mut c_char,
+    pub source_line: *mut c_char,
+    pub line: c_int,
+    pub column: c_int,
+    pub element_aligned_vectors: bool,
+}
+
+type Visit<T> = unsafe extern "C" fn(*mut c_void, T);
+
+/// A visitor whose state is a `Vec<T>`.
+pub unsafe extern "C" fn push<T>(list: *mut c_void, item: T) {
+    // SAFETY: the caller passed a `Vec<T>` along with this function.
+    unsafe { (*list.cast::<Vec<T>>()).push(item) }
+}
+
+unsafe extern "C" {
+    pub fn dxil_parse(
+        context: LLVMContextRef,
+        bytes: *const u8,
+        size: usize,
+        name: *const c_char,
+        report: &mut ParseReport,
+    ) -> LLVMModuleRef;
+    pub fn dxil_each_struct_type(module: LLVMModuleRef, visit: Visit<LLVMTypeRef>, to: *mut c_void);
+    pub fn dxil_erase_named_metadata(node: LLVMNamedMDNodeRef);
+    pub fn dxil_declare_intrinsic(module: LLVMModuleRef, id: c_uint, ty: LLVMTypeRef)
+    -> LLVMValueRef;
+    pub fn dxil_expand_constants_that_use(global: LLVMValueRef);
+    pub fn dxil_remove_dead_constant_users(global: LLVMValueRef);
+    pub fn dxil_delete_body(function: LLVMValueRef);
+    pub fn dxil_remove_unreachable_blocks(function: LLVMValueRef);
+    pub fn dxil_promote_allocas(function: LLVMValueRef);
+    pub fn dxil_loop_faults(function: LLVMValueRef) -> c_uint;
+    pub fn dxil_inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
+    pub fn dxil_expand_division(division: LLVMValueRef);
+    pub fn dxil_split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn dxil_is_removable(instruction: LLVMValueRef) -> bool;
+    pub fn dxil_take_name(to: LLVMValueRef, from: LLVMValueRef);
+    pub fn dxil_keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);
+    pub fn dxil_drop_debug_records(instruction: LLVMValueRef);
+    pub fn dxil_copy_call_without_bundles(call: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxil_drop_promises(function_or_call: LLVMValueRef);
+    pub fn dxil_exit_on_crash(prefix: *const c_char, memory_limit: usize);
+}

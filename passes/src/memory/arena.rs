@@ -1,0 +1,250 @@
+//! The flat arrays that hold a class's variables: their layout, cell type and initial contents.
+
+use super::address::{Address, Encoding};
+use super::analysis::{Analysis, Class, Space};
+use super::offset::Step;
+use crate::diagnostic::{Fallible, error};
+use crate::ir::{BinaryOp, CastOp, Editor, Inst, Map, Type, TypeKind, Value, ValueKind};
+use crate::limits;
+use crate::target::{GROUPSHARED_SPACE, Target};
+
+/// An array of cells of one scalar type.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    pub base: Value<'a>,
+    /// What `base` points to: an array, or a single cell.
+    pub ty: Type<'a>,
+    /// A cell's type to the program. One that DXIL lacks is stored in an `i32` of its own.
+    pub cell: Type<'a>,
+    pub is_shared: bool,
+}
+
+impl<'a> Cells<'a> {
+    pub fn stored(self) -> Type<'a> {
+        if self.ty.is_aggregate() { self.ty.member(0) } else { self.ty }
+    }
+
+    pub fn pointer(self, b: &Editor<'a>, index: Value<'a>) -> Value<'a> {
+        if self.ty.is_aggregate() { b.in_bounds_gep(self.ty, self.base, &[b.word(0), index]) } else { self.base }
+    }
+}
+
+pub fn declared_type(object: Value<'_>) -> Option<Type<'_>> {
+    match object.inst() {
+        Inst::Alloca { ty, .. } => Some(ty),
+        _ => object.as_global().map(|global| global.value_type()),
+    }
+}
+
+/// Where each object lies in its space.
+#[derive(Default)]
+pub struct Layout<'a> {
+    pub offsets: Map<Value<'a>, u32>,
+    /// For a class and one of its spaces, the bytes in use.
+    sizes: Map<(usize, u32), u64>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn add_class(&mut self, b: &Editor<'a>, analysis: &Analysis<'a>, number: usize) -> Fallible {
+        let class = &analysis.classes[number];
+        for &object in &class.objects {
+            let blame = |error: crate::diagnostic::Diagnostic| match object.as_global() {
+                Some(global) => error.note(format!("this concerns `@{}`", global.name())),
+                None => error.on(object),
+            };
+            let space = analysis.space_of(object).unwrap_or_default();
+            let (size, alignment) = measure(b, object, class).map_err(blame)?;
+            let end = self.sizes.entry((number, space)).or_default();
+            // Any cell is at most 8 bytes, so none holds parts of two objects.
+            let start = end.next_multiple_of(alignment.max(class.granule).max(8).into());
+            *end = start.saturating_add(size.max(1));
+            let is_shared = class.spaces[space as usize] == Space::Shared;
+            if is_shared { limits::GROUPSHARED_BYTES } else { limits::PRIVATE_BYTES }.check(*end).map_err(blame)?;
+            self.offsets.insert(object, start as u32);
+        }
+        Ok(())
+    }
+}
+
+fn measure<'a>(b: &Editor<'a>, object: Value<'a>, class: &Class<'a>) -> Fallible<(u64, u32)> {
+    let Some(ty) = declared_type(object) else { return Ok((1, 1)) };
+    let count = match object.inst() {
+        Inst::Alloca { count, .. } => {
+            if class.escapes && object.block() != object.block().function().entry() && object.block().is_in_cycle() {
+                return Err(error!("an alloca in a loop needs memory of run-time size, which DXIL lacks"));
+            }
+            count.as_int().ok_or_else(|| error!("DXIL has no alloca of run-time size"))?
+        }
+        _ if !ty.is_sized() || (object.is_declaration() && object.ty() != b.pointer(GROUPSHARED_SPACE)) => {
+            return Err(error!("a global variable is used, but not defined")
+                .help("define it, or read the data from a buffer"));
+        }
+        _ => 1,
+    };
+    Ok((size_without_wrapping(b, ty).saturating_mul(count), object.alignment().max(b.alignment_of(ty))))
+}
+
+/// LLVM's sizes wrap around at 2^61 bytes.
+fn size_without_wrapping<'a>(b: &Editor<'a>, ty: Type<'a>) -> u64 {
+    let parts = ty.constituents().map(|part| size_without_wrapping(b, part)).fold(0, u64::saturating_add);
+    let least = if let TypeKind::Array(_, length) = ty.kind() { parts.saturating_mul(length) } else { parts };
+    if least >> 48 == 0 { b.size_of(ty) } else { u64::MAX }
+}
+
+/// The one scalar type that all accesses have, or else a word.
+fn choose_cell<'a>(b: &Editor<'a>, target: Target, class: &Class<'a>, is_private: bool) -> Type<'a> {
+    let mut scalars = Vec::new();
+    let mut add = |scalar: Type<'a>, alignment: u32| {
+        let size = if scalar.is_number() { b.stored_size_of(scalar) as u32 } else { 4 };
+        let cell = if target.has_type(scalar) && scalar.bits() > 1 { scalar } else { b.int_type(8 * size) };
+        let fits = (target.has_type(cell) || (is_private && size <= 2)) && alignment.max(class.granule) >= size;
+        let cell = if fits { cell } else { b.i32() };
+        if !scalars.contains(&cell) {
+            scalars.push(cell);
+        }
+    };
+    for access in &class.accesses {
+        let mut pending = vec![access.ty];
+        while let Some(ty) = pending.pop() {
+            pending.extend(ty.constituents());
+            if !ty.is_aggregate() && !ty.is_vector() {
+                add(ty, access.alignment);
+            }
+        }
+    }
+    let atomics = || class.accesses.iter().filter(|access| access.is_atomic && !is_private);
+    match scalars[..] {
+        _ if atomics().any(|access| b.bit_size_of(access.ty) == 64) => b.i64(),
+        _ if atomics().next().is_some() => b.i32(),
+        [only] => only,
+        _ => b.i32(),
+    }
+}
+
+pub struct Builder<'a, 'b> {
+    pub b: &'b Editor<'a>,
+    pub target: Target,
+    pub analysis: &'b Analysis<'a>,
+    pub layout: &'b Layout<'a>,
+}
+
+impl<'a> Builder<'a, '_> {
+    pub fn create(&self, number: usize, space: u32) -> Fallible<Cells<'a>> {
+        let (b, class) = (self.b, &self.analysis.classes[number]);
+        let kind = class.spaces[space as usize];
+        let cell = choose_cell(b, self.target, class, kind == Space::Private);
+        if let Space::Parameter(base) = kind {
+            return Ok(Cells { base, ty: cell.array(0), cell, is_shared: false });
+        }
+        let is_inside = |object: &Value<'a>| self.analysis.space_of(*object) == Some(space);
+        let objects: Vec<_> = class.objects.iter().copied().filter(is_inside).collect();
+        let cell_size = u64::from(cell.bits() / 8);
+        let count = self.layout.sizes.get(&(number, space)).map_or(1, |size| size.div_ceil(cell_size));
+        let stored = if self.target.has_type(cell) { cell } else { b.i32() };
+        let ty = if count == 1 { stored } else { stored.array(count) };
+
+        let (is_shared, home) = (kind == Space::Shared, objects[0].function());
+        let name = [&objects[0].name_bytes()[..], b".1dim"].concat();
+        let base = match home.filter(|_| objects.iter().all(|object| object.function() == home)) {
+            Some(function) => b.elsewhere(|| {
+                b.before(function.entry().first_non_phi());
+                let local = b.alloca(ty);
+                b.rename(local, name);
+                local
+            }),
+            None => {
+                let contents = self.initial_contents(&objects, ty, cell, is_shared)?;
+                let is_fixed = |object: &Value<'a>| object.as_global().is_some_and(|g| g.is_read_only());
+                let is_read_only = !is_shared && objects.iter().all(is_fixed);
+                let address_space = if is_shared { GROUPSHARED_SPACE } else { 0 };
+                *b.add_global(name, ty, address_space, Some(contents), is_read_only)
+            }
+        };
+        b.set_alignment(base, (stored.bits() / 8).max(4));
+        Ok(Cells { base, ty, cell, is_shared })
+    }
+
+    fn initial_contents(
+        &self,
+        objects: &[Value<'a>],
+        ty: Type<'a>,
+        cell: Type<'a>,
+        is_shared: bool,
+    ) -> Fallible<Value<'a>> {
+        let with_contents = |&object: &Value<'a>| {
+            let contents = object.as_global()?.initializer().filter(|contents| !contents.is_undefined())?;
+            Some((object, contents))
+        };
+        let given: Vec<_> = objects.iter().filter_map(with_contents).collect();
+        let Some((first, _)) = given.iter().find(|(_, contents)| !contents.is_zero()) else {
+            return Ok(if given.is_empty() || is_shared { ty.undef() } else { ty.zero() });
+        };
+        if is_shared {
+            return Err(error!("the groupshared variable `@{}` has an initializer, which DXIL lacks", first.name())
+                .help("store the values, then synchronize the group"));
+        }
+        let size = cell.bits() as usize / 8;
+        let mut bytes = vec![0; ty.member_count().max(1) as usize * size];
+        for (object, contents) in given {
+            let start = self.layout.offsets.get(&object).copied().unwrap_or_default();
+            self.write(contents, &mut bytes[start as usize..])
+                .map_err(|error| error.note(format!("in the initializer of `@{}`", object.name())))?;
+        }
+        let stored = if ty.is_aggregate() { ty.member(0) } else { ty };
+        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let cells: Vec<_> = bytes.chunks(size).map(|bytes| stored.number_with_bits(number(bytes))).collect();
+        Ok(if ty.is_aggregate() { ty.constant(&cells) } else { cells[0] })
+    }
+
+    fn write(&self, constant: Value<'a>, bytes: &mut [u8]) -> Fallible {
+        let (b, ty) = (self.b, constant.ty());
+        if constant.is_zero() || constant.is_undefined() {
+            return Ok(());
+        }
+        let unknown = || error!("the constant `{constant}` cannot be computed at compile time");
+        if ty.is_aggregate() || (ty.is_vector() && b.bit_size_of(ty.scalar()) % 8 == 0) {
+            return (0..ty.member_count()).try_for_each(|index| {
+                let member = constant.member(index).ok_or_else(unknown)?;
+                self.write(member, &mut bytes[b.offset_of(ty, index) as usize..])
+            });
+        }
+        let number = match ty.is_vector() {
+            true => {
+                let whole = b.int_type(b.bit_size_of(ty));
+                let place = |lane: u32| b.shl(b.fit(b.freeze(b.extract(constant, lane)), whole.bits()), lane * ty.bits());
+                (0..ty.lanes()).map(place).fold(whole.zero(), |all, lane| b.or(all, lane))
+            }
+            false => self.evaluate(constant).ok_or_else(unknown)?,
+        };
+        let size = b.stored_size_of(ty) as usize;
+        for (at, chunk) in (0..).step_by(64).zip(bytes[..size].chunks_mut(8)) {
+            let bits = b.fit(b.lshr(number, at), 64).as_int().ok_or_else(unknown)?;
+            chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
+        }
+        Ok(())
+    }
+
+    /// The bits of a constant number or pointer, with our addresses for those of objects.
+    fn evaluate(&self, constant: Value<'a>) -> Option<Value<'a>> {
+        let b = self.b;
+        let bits = Some(constant.ty()).filter(|ty| ty.is_number() || ty.is_pointer()).map(|ty| b.bit_size_of(ty))?;
+        Some(match (constant.kind(), constant.inst()) {
+            (ValueKind::Data | ValueKind::Undefined, _) if constant.ty().is_pointer() => b.int_type(bits).zero(),
+            (ValueKind::Data | ValueKind::Undefined, _) => b.to_bits(b.freeze(constant)),
+            (ValueKind::Global | ValueKind::Function, _) => {
+                let class = &self.analysis.classes[self.analysis.class_of(constant)?];
+                let (space, offset) = (self.analysis.space_of(constant)?, *self.layout.offsets.get(&constant)?);
+                b.fit(Encoding::new(b, class).pack_pointer(b, &Address::new(b, space, offset as i32)).ok()?, bits)
+            }
+            (_, Inst::Gep(base)) => {
+                let step = Some(Step::of(**b, constant)).filter(|step| step.terms.is_empty())?;
+                step.added_to(b, self.evaluate(base)?)
+            }
+            (_, Inst::Cast(op, from)) if op != CastOp::SExt => b.fit(self.evaluate(from)?, bits),
+            (_, Inst::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor), left, right)) => {
+                b.binary(op, self.evaluate(left)?, self.evaluate(right)?)
+            }
+            _ => return None,
+        })
+    }
+}

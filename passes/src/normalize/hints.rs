@@ -1,0 +1,92 @@
+//! Removes what only advises an optimizer: markers, assumptions, attributes and metadata.
+//!
+//! HLSL claims `nnan` and `ninf` everywhere, and its users still pass NaNs. So those two flags
+//! are hidden from LLVM's passes here, and [`restore_fast_math`] brings them back at the end.
+
+use crate::diagnostic::{Fallible, ORIGIN, Outcome};
+use crate::ir::{Editor, FastMath, Inst, Intrinsic, Module, Rewrite, Support, Value};
+use crate::target;
+
+pub const BRANCH_HINT: &str = "hlsl.controlflow.hint";
+
+pub fn strip(module: &mut Module<'_>) -> Outcome {
+    module.replace_symbols(|view| {
+        view.aliases().find(|alias| alias.is_used()).map(|alias| (alias, alias.operand(0)))
+    });
+    if module.view().instructions().any(|instruction| instruction.inst() == Inst::Invoke) {
+        // Nothing throws on a GPU.
+        module.run_stock("lower-invoke")?;
+    }
+    module.edit(|b| {
+        let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_dtors"];
+        lists.iter().filter_map(|name| b.global(name)).for_each(|list| b.erase(*list));
+        let kept = ["llvm.loop", BRANCH_HINT].map(|name| b.metadata_kind(name));
+        let has_debug_info = !b.named_metadata(c"llvm.dbg.cu").is_empty();
+        for function in b.definitions() {
+            if target::is_entry(function) && function.has_attribute("optnone") {
+                b.set_module_flag("dx.disable_optimizations");
+            }
+            b.remove_attribute(function, "optnone");
+            b.drop_promises(*function);
+            b.rewrite_each(function.instructions().collect(), |instruction| {
+                if instruction.has_metadata() {
+                    b.retain_attachments(instruction, &kept);
+                }
+                if has_debug_info {
+                    b.drop_debug_records(instruction);
+                }
+                if let Some(flags) = instruction.fast_math() {
+                    let is_fast = flags.has(FastMath::FAST);
+                    b.set_fast_math(instruction, if is_fast { FastMath::LOOSE } else { FastMath::NONE });
+                }
+                if super::check::is_suspect(instruction) {
+                    let origin = b.metadata_node(&[b.metadata_string(function.name_bytes())]);
+                    b.attach(instruction, b.metadata_kind(ORIGIN), origin);
+                }
+                if instruction.is_call() { strip_call(b, instruction) } else { Ok(Rewrite::Keep) }
+            })?;
+        }
+        Ok(())
+    })
+}
+
+fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
+    let constant = |value| Rewrite::With(call.ty().int(value));
+    Ok(match call.intrinsic() {
+        Some(which) if which.support() == Support::Dropped => Rewrite::Erase,
+        Some(which) if which.support() == Support::Identity => Rewrite::With(call.operand(0)),
+        Some(Intrinsic::IsConstant) => constant(call.operand(0).is_constant().into()),
+        Some(Intrinsic::ObjectSize) => constant(if call.operand(1).is_zero() { -1 } else { 0 }),
+        Some(Intrinsic::AllowRuntimeCheck | Intrinsic::AllowUbsanCheck) => constant(1),
+        Some(Intrinsic::WidenableCondition | Intrinsic::GetRounding) => constant(1),
+        _ if call.has_bundles() => Rewrite::With(b.copy_without_bundles(call)),
+        _ => {
+            b.drop_promises(call);
+            Rewrite::Keep
+        }
+    })
+}
+
+/// Only the tokens and bundles of controlled convergence.
+pub fn strip_convergence(module: &mut Module<'_>) -> Outcome {
+    module.rewrite(|b, call| {
+        use Intrinsic::{ConvergenceAnchor, ConvergenceEntry, ConvergenceLoop};
+        Ok(match call.intrinsic() {
+            Some(ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop) => Rewrite::Erase,
+            _ if call.has_bundles() => {
+                let copy = b.copy_without_bundles(call);
+                b.take_name(copy, call);
+                Rewrite::With(copy)
+            }
+            _ => Rewrite::Keep,
+        })
+    })
+}
+
+/// A comparison stays precise: it is how a shader finds its NaNs.
+pub fn restore_fast_math<'a>(b: &Editor<'a>, instruction: Value<'a>) {
+    if instruction.fast_math() == Some(FastMath::LOOSE) {
+        let is_comparison = matches!(instruction.inst(), Inst::Compare(..));
+        b.set_fast_math(instruction, if is_comparison { FastMath::NONE } else { FastMath::FAST });
+    }
+}

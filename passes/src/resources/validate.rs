@@ -1,0 +1,67 @@
+//! Checks the resources that optimizing has left: counters, overlaps and the root signature.
+
+use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
+use crate::dxil::resource::{self, INDEX, Resource};
+use crate::dxil::root_signature;
+use crate::ir::{Editor, Intrinsic, Module, Value};
+use crate::target::Target;
+
+pub fn run(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        let resources = resource::collect(**b)?;
+        resources.iter().try_for_each(|resource| b.attempt(check_counter(resource)))?;
+        for (index, first) in resources.iter().enumerate() {
+            let overlaps = |other: &&Resource<'_>| first.facts.binding.overlaps(other.facts.binding);
+            for second in resources[index + 1..].iter().take_while(overlaps) {
+                b.attempt(Err(overlap(first, second)))?;
+            }
+        }
+        let is_library = Target::of(**b)?.is_library();
+        for (function, signature) in root_signature::read_all(**b)? {
+            let is_used = |call: &Value<'_>| !is_library || call.function().is_some_and(|f| f.name() == function.name());
+            let used = resources.iter().filter(|resource| resource.handles.iter().any(is_used)).map(|resource| &resource.facts);
+            for error in root_signature::check_bindings(&signature, used) {
+                b.attempt(Err(error.within(function)))?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// What only a container cannot hold. A pass that runs alone takes such resources.
+pub fn check_declarable(b: &Editor<'_>) -> Fallible {
+    let target = Target::of(**b)?;
+    for resource in resource::collect(**b)? {
+        let (binding, first) = (resource.facts.binding, resource.handles[0]);
+        b.attempt(resource.handle_type.check(**b, target).map_err(|error| error.on(first)))?;
+        let is_bounded = binding.count != dxil_writer::shader::Binding::UNBOUNDED;
+        if is_bounded && binding.lower.checked_add(binding.count - 1).is_none() {
+            b.attempt(Err(error!("`{}` goes past the last register", resource.name()).on(first)))?;
+        }
+        let is_outside = |call: &&Value<'_>| {
+            call.operand(INDEX).as_u32().is_some_and(|index| index > binding.upper() - binding.lower)
+        };
+        if let Some(&call) = resource.handles.iter().find(is_outside) {
+            b.attempt(Err(error!("this index is outside the resource array `{}`", resource.name()).on(call)))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_counter(resource: &Resource<'_>) -> Fallible {
+    let users = resource.handles.iter().flat_map(|handle| handle.users());
+    let updates: Vec<_> = users.filter(|user| user.intrinsic() == Some(Intrinsic::UpdateCounter)).collect();
+    let goes_up = |update: &Value<'_>| update.operand(1).as_signed().is_some_and(|step| step > 0);
+    match updates.iter().find(|update| goes_up(update) != goes_up(&updates[0])) {
+        None => Ok(()),
+        Some(&update) => {
+            Err(error!("RWStructuredBuffers may increment or decrement their counters, but not both.").on(update))
+        }
+    }
+}
+
+fn overlap(first: &Resource<'_>, second: &Resource<'_>) -> Diagnostic {
+    let [a, b] = [first, second].map(|r| format!("resource {} at register {}", r.name(), r.facts.binding.lower));
+    error!("{a} overlaps with {b} in space {}", first.facts.binding.space)
+        .help("give each resource registers of its own")
+}
