@@ -1,0 +1,1 @@
+//! Compiles LLVM IR to DXIL, in a signed container.
