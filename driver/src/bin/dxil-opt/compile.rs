@@ -1,0 +1,116 @@
+//! The way of one file: read, run the steps, write.
+
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use dxil_passes::diagnostic::Diagnostics;
+use dxil_passes::ir::{Context, Module, exit_on_crash};
+use dxil_passes::{emit, input};
+
+use crate::arguments::{Arguments, FileType};
+use crate::steps::{self, Step};
+use crate::watch::Watcher;
+use crate::{files, report};
+
+/// Far above the needs of the largest input within the limits.
+const MEMORY_LIMIT: usize = 8 << 30;
+
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    File(&'a Path),
+    /// A path that lacks its extension, in a folder that may have to be made.
+    Stem(&'a Path),
+}
+
+pub struct Compiler<'a> {
+    arguments: &'a Arguments,
+    steps: Vec<Step>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(arguments: &'a Arguments) -> Result<Self> {
+        let steps = steps::parse(&arguments.passes)?;
+        arguments.watch.check(&steps)?;
+        Ok(Self { arguments, steps })
+    }
+
+    /// What this allocates in LLVM is freed with `context`.
+    pub fn compile(&self, context: &Context, path: &Path, to: Destination<'_>) -> Result<()> {
+        let name = report::printable(&files::name(path));
+        exit_on_crash(&format!("error: cannot compile `{name}`: "), MEMORY_LIMIT);
+        let mut watcher = Watcher::new(&self.arguments.watch);
+        let work = AssertUnwindSafe(|| self.compile_unguarded(context, path, to, &mut watcher));
+        let Ok(result) = catch_unwind(work) else {
+            bail!("internal error in compiling `{name}`: this is a bug in dxil-opt");
+        };
+        watcher.print_times();
+        result
+    }
+
+    fn compile_unguarded(
+        &self,
+        context: &Context,
+        path: &Path,
+        destination: Destination<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Result<()> {
+        let hlsl = &self.arguments.hlsl;
+        let ir = match hlsl.applies_to(path) {
+            true => watcher.time("clang", || hlsl.translate(path))?,
+            false => files::read(path)?,
+        };
+        let module = watcher.time("read", || input::read(context, &ir, &files::name(path)));
+        drop(ir);
+        let mut module = ManuallyDrop::new(module.map_err(report::refusal)?);
+        let lowered = self.lower(&mut module, watcher);
+        module.warnings.drain(..).for_each(|warning| report::print(&report::render(&warning)));
+        let (filetype, bytes) = lowered.map_err(report::refusal)?;
+
+        let listing = self.arguments.listing.clone().map(|path| (path, emit::text(&module)));
+        let output =
+            filetype.extension().map(|extension| destination.path(extension)).transpose()?;
+        let outputs: Vec<_> = output.map(|path| (path, bytes)).into_iter().chain(listing).collect();
+        watcher.time("write", || files::write(&outputs))
+    }
+
+    fn lower(
+        &self,
+        module: &mut Module<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Result<(FileType, Vec<u8>), Diagnostics> {
+        let arguments = self.arguments;
+        if let Some(triple) = &arguments.triple {
+            module.set_triple(triple);
+        }
+        let usual = if emit::is_dxil(module) { FileType::Obj } else { FileType::Bc };
+        let filetype = arguments.filetype().unwrap_or(usual);
+        if filetype == FileType::Obj && arguments.listing.is_none() && !arguments.watch.prints_ir()
+        {
+            module.discard_new_names();
+        }
+        watcher.run(&self.steps, module)?;
+        let bytes = watcher.time("emit", || match filetype {
+            FileType::Obj => emit::container(module),
+            FileType::Asm => Ok(emit::text(module)),
+            FileType::Bc => Ok(module.to_bitcode()),
+            FileType::Null => Ok(Vec::new()),
+        })?;
+        Ok((filetype, bytes))
+    }
+}
+
+impl Destination<'_> {
+    fn path(self, extension: &str) -> Result<PathBuf> {
+        match self {
+            Self::File(path) => Ok(path.to_owned()),
+            Self::Stem(stem) => {
+                let folder = stem.parent().unwrap_or(stem);
+                let made = if folder.is_dir() { Ok(()) } else { std::fs::create_dir_all(folder) };
+                made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+                Ok(stem.with_added_extension(extension))
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads inputs, and writes outputs so that a failure leaves the old ones whole.
+
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use dxil_passes::limits::INPUT_BYTES;
+use tempfile::NamedTempFile;
+
+/// Whether a path stands for standard input or output.
+pub fn is_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn name(input: &Path) -> String {
+    if is_stream(input) { "<stdin>".into() } else { input.display().to_string() }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = match is_stream(path) {
+        true => read_within_limit(io::stdin(), 0),
+        false => open(path).and_then(|(file, size)| read_within_limit(file, size)),
+    };
+    bytes.with_context(|| format!("cannot read `{}`", name(path)))
+}
+
+fn open(path: &Path) -> Result<(File, u64)> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Ok((file, size))
+}
+
+fn read_within_limit(source: impl Read, known_size: u64) -> Result<Vec<u8>> {
+    let check = |size| INPUT_BYTES.check(size).map_err(|error| anyhow!(error.message.clone()));
+    check(known_size)?;
+    let mut bytes = Vec::with_capacity(known_size as usize + 1);
+    check(source.take(INPUT_BYTES.most + 1).read_to_end(&mut bytes)? as u64)?;
+    Ok(bytes)
+}
+
+pub fn write_stdout(bytes: &[u8]) -> Result<()> {
+    write(&[(PathBuf::from("-"), bytes.to_vec())])
+}
+
+/// Replaces no file until all the outputs have been written.
+pub fn write(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let blame = |path: &Path| format!("cannot write `{}`", path.display());
+    let mut staged = Vec::new();
+    for (path, bytes) in outputs {
+        match stage(path, bytes) {
+            // The reader, such as `head`, has all that it wants.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            result => staged.extend(result.with_context(|| blame(path))?),
+        }
+    }
+    for (temporary, path) in staged {
+        temporary.persist(&path).map_err(io::Error::from).with_context(|| blame(&path))?;
+    }
+    Ok(())
+}
+
+/// Writes a file's new contents beside it, and gives the path to rename them to. Devices, pipes
+/// and open descriptors cannot be replaced, and are written at once.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    if is_stream(path) {
+        let mut stdout = io::stdout();
+        return stdout.write_all(bytes).and_then(|()| stdout.flush()).map(|()| None);
+    }
+    let old = match OpenOptions::new().append(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        opened => Some(opened?),
+    };
+    let metadata = old.as_ref().map(File::metadata).transpose()?;
+    let links: Vec<_> = std::iter::successors(Some(path.to_owned()), |link| follow(link)).collect();
+    let is_descriptor =
+        links.iter().any(|link| link.starts_with("/proc") || link.starts_with("/dev/fd"));
+    if let Some(mut old) = old
+        && (is_descriptor || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()))
+    {
+        return old.write_all(bytes).map(|()| None);
+    }
+
+    let target = links.last().map_or(path, PathBuf::as_path);
+    let folder = target.parent().unwrap_or(target);
+    let create = |path: &Path| File::create_new(path);
+    let mut temporary = tempfile::Builder::new().prefix(".dxil-opt-").make_in(folder, create)?;
+    if let Some(metadata) = metadata {
+        let mode = metadata.permissions().mode() & 0o777;
+        temporary.as_file().set_permissions(Permissions::from_mode(mode))?;
+    }
+    temporary.as_file_mut().write_all(bytes)?;
+    Ok(Some((temporary, target.to_owned())))
+}
+
+/// Where a symbolic link points, whether or not something is there.
+fn follow(link: &Path) -> Option<PathBuf> {
+    Some(link.parent()?.join(fs::read_link(link).ok()?))
+}

@@ -1,0 +1,53 @@
+"""Configures lit. `cargo test` runs it, and so does:
+
+    /usr/lib/llvm-22/bin/lit lit-tests [--param build=target/debug]
+
+RUN lines may use LLVM's tools by their plain names, and:
+
+    dxil-opt        the driver in the build folder
+    %plugin         the pass plugin in the build folder
+    %examples       the folder of examples
+    %validate FILE  Microsoft's validator if `dxv` is on PATH, which is also the feature `dxv`
+"""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import lit.formats
+
+if TYPE_CHECKING:
+    config: Any
+    lit_config: Any
+
+tests = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", tests.parent / "target/debug")).resolve()
+plugin = Path(lit_config.params.get("plugin", build / "libdxil_plugin.so")).resolve()
+llvm = Path(os.environ.get("LLVM_SYS_221_PREFIX", "/usr/lib/llvm-22"))
+if not (build / "dxil-opt").is_file():
+    lit_config.fatal(f"{build} has no dxil-opt: run `cargo build`, or give --param build=FOLDER")
+
+config.name = "dxil-opt"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".hlsl", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "lit-tests")
+
+# PATH rather than a substitution, which would also rewrite `dxil-opt` inside paths and patterns.
+config.environment["PATH"] = os.pathsep.join([str(build), str(llvm / "bin"), os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(build / "lit-tests" / "cache")
+
+dxv = shutil.which("dxv")
+if dxv:
+    config.available_features.add("dxv")
+else:
+    lit_config.note("dxv is not on PATH, so Microsoft's validator checks no container")
+
+config.substitutions += [
+    ("%plugin", shlex.quote(str(plugin))),
+    ("%examples", shlex.quote(str(tests.parent / "examples"))),
+    ("%validate", shlex.quote(dxv) if dxv else "test -s"),
+]
