@@ -66,7 +66,15 @@ impl Diagnostic {
 
     fn new(severity: Severity, message: String) -> Self {
         let (function, quote, position, help) = (None, None, None, None);
-        Self(Box::new(Details { severity, message, function, quote, position, notes: vec![], help }))
+        Self(Box::new(Details {
+            severity,
+            message,
+            function,
+            quote,
+            position,
+            notes: vec![],
+            help,
+        }))
     }
 
     /// Blames an instruction or a global, unless something is blamed already.
@@ -74,7 +82,8 @@ impl Diagnostic {
         if self.quote.is_some() {
             return self;
         }
-        let origin = value.metadata_string(ORIGIN).map(|name| String::from_utf8_lossy(&name).into());
+        let origin =
+            value.metadata_string(ORIGIN).map(|name| String::from_utf8_lossy(&name).into());
         self.0.function = origin.or_else(|| value.function().map(|function| function.name()));
         self.0.position = value.position();
         self.quoting(&quote(value))

@@ -36,7 +36,12 @@ pub fn read<'ctx>(
             let mut lines = report.lines().map(str::trim);
             let error = error!("the input is not valid IR: {}", lines.next().unwrap_or_default());
             let error = lines.take(4).fold(error, Diagnostic::note);
-            module.view().definitions().find(|f| !f.is_valid()).into_iter().fold(error, Diagnostic::within)
+            module
+                .view()
+                .definitions()
+                .find(|f| !f.is_valid())
+                .into_iter()
+                .fold(error, Diagnostic::within)
         })?;
     }
     Ok(module)
@@ -77,7 +82,9 @@ fn align_vectors_as_elements(module: &mut Module<'_>) -> Fallible {
         alignments.insert(lanes * bits, bits);
     }
     let mut in_structs = Map::default();
-    for vector in structs.iter().flat_map(|ty| ty.members()).map(innermost).filter(|ty| ty.is_vector()) {
+    for vector in
+        structs.iter().flat_map(|ty| ty.members()).map(innermost).filter(|ty| ty.is_vector())
+    {
         let (size, alignment) = (view.bit_size_of(vector), 8 * view.alignment_of(vector.scalar()));
         if size % alignment == 0 {
             let least = in_structs.entry(size).or_insert(alignment);
@@ -86,11 +93,16 @@ fn align_vectors_as_elements(module: &mut Module<'_>) -> Fallible {
     }
     alignments.extend(in_structs);
     let entries = alignments.iter().map(|(size, bits)| format!("v{size}:{bits}"));
-    let layout = Some(module.data_layout()).filter(|layout| !layout.is_empty()).into_iter().chain(entries);
+    let layout =
+        Some(module.data_layout()).filter(|layout| !layout.is_empty()).into_iter().chain(entries);
     module.set_data_layout(&layout.collect::<Vec<_>>().join("-"));
 
     let view = module.view();
-    match view.struct_types().into_iter().find(|&ty| is_laid_out(ty) && !is_element_aligned(view, ty)) {
+    match view
+        .struct_types()
+        .into_iter()
+        .find(|&ty| is_laid_out(ty) && !is_element_aligned(view, ty))
+    {
         None => Ok(()),
         Some(ty) => Err(error!("LLVM 22 cannot lay out `{ty}` as the data layout's `ve` asks")
             .help("make the struct packed, with its padding spelled out")),
@@ -108,7 +120,8 @@ fn innermost(ty: Type<'_>) -> Type<'_> {
 fn is_element_aligned<'a>(view: View<'a>, ty: Type<'a>) -> bool {
     let alignment = |field: Type<'a>| u64::from(view.alignment_of(innermost(field).scalar()));
     let is_placed = |(index, field)| view.offset_of(ty, index) % alignment(field) == 0;
-    (0..).zip(ty.members()).all(is_placed) && ty.members().all(|field| view.size_of(ty) % alignment(field) == 0)
+    (0..).zip(ty.members()).all(is_placed)
+        && ty.members().all(|field| view.size_of(ty) % alignment(field) == 0)
 }
 
 /// LLVM 22 takes two newer intrinsics for ill-typed overloads of its own.
@@ -120,7 +133,9 @@ fn rename_clashing_intrinsics(module: &mut Module<'_>) -> Result<(), Diagnostics
                 Some(Intrinsic::WaveReadLane) if parameters().len() == 1 => {
                     ("llvm.dx.wave.readlane.first", Intrinsic::WaveReadFirstLane)
                 }
-                Some(Intrinsic::GetPointer) if parameters().last().is_some_and(|ty| ty.is_vector()) => {
+                Some(Intrinsic::GetPointer)
+                    if parameters().last().is_some_and(|ty| ty.is_vector()) =>
+                {
                     (Intrinsic::GetPointer.name(), Intrinsic::GetTexelPointer)
                 }
                 _ => continue,

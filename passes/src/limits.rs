@@ -20,8 +20,10 @@ pub const INPUT_BYTES: Limit = Limit { what: "bytes of input", most: 256 << 20 }
 pub const NESTING: Limit = Limit { what: "levels of nesting in a type or constant", most: 256 };
 pub const INTEGER_BITS: Limit = Limit { what: "bits in an integer", most: 4096 };
 pub const SCALARS: Limit = Limit { what: "scalars in one vector or aggregate value", most: 16384 };
-pub const TYPE_PARTS: Limit = Limit { what: "fields in a type, counting nested ones", most: 1 << 20 };
-pub const PRIVATE_BYTES: Limit = Limit { what: "bytes in a local or static object", most: 16 << 20 };
+pub const TYPE_PARTS: Limit =
+    Limit { what: "fields in a type, counting nested ones", most: 1 << 20 };
+pub const PRIVATE_BYTES: Limit =
+    Limit { what: "bytes in a local or static object", most: 16 << 20 };
 pub const GROUPSHARED_BYTES: Limit = Limit { what: "bytes of groupshared memory", most: 32 << 10 };
 pub const STRIDE: Limit = Limit { what: "bytes in a structured buffer's element", most: 2048 };
 pub const CBUFFER_BYTES: Limit = Limit { what: "bytes in a constant buffer", most: 64 << 10 };

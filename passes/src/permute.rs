@@ -28,11 +28,16 @@ pub fn is_permute(function: Function<'_>) -> bool {
     function.is_declaration() && function.name().contains("__ds_bpermute")
 }
 
-fn only_moves_bits(which: Intrinsic) -> bool {
+pub fn only_moves_bits(which: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(
         which,
-        WaveReadLane | WaveReadFirstLane | QuadReadLane | QuadAcrossX | QuadAcrossY | QuadAcrossDiagonal
+        WaveReadLane
+            | WaveReadFirstLane
+            | QuadReadLane
+            | QuadAcrossX
+            | QuadAcrossY
+            | QuadAcrossDiagonal
     )
 }
 
@@ -44,7 +49,9 @@ fn permute<'a>(b: &Editor<'a>, call: Value<'a>, is_amdgcn: bool) -> Fallible<Rew
     check_movable(value, call)?;
     let address = b.fit(address, 32);
     Ok(Rewrite::With(if is_amdgcn {
-        words::map(b, value, |word| b.intrinsic(Intrinsic::AmdgcnPermute, b.i32(), &[address, word]))
+        words::map(b, value, |word| {
+            b.intrinsic(Intrinsic::AmdgcnPermute, b.i32(), &[address, word])
+        })
     } else {
         let lane = b.lshr(address, 2);
         words::map(b, value, |word| b.math(Intrinsic::WaveReadLane, &[word, lane]))

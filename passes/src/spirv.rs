@@ -40,12 +40,15 @@ fn split<'a>(b: &Editor<'a>, doubles: Value<'a>) -> [Value<'a>; 2] {
 fn join<'a>(b: &Editor<'a>, low: Value<'a>, high: Value<'a>) -> Value<'a> {
     let (lanes, ty) = (low.ty().lanes(), low.ty().with_scalar(b.double()));
     if lanes == 1 || lanes > 4 {
-        let pair = |lane| b.assemble(b.i32().vector(2), &[b.extract(low, lane), b.extract(high, lane)]);
-        let doubles: Values<'a> = (0..lanes).map(|lane| b.bitcast(pair(lane), b.double())).collect();
+        let pair =
+            |lane| b.assemble(b.i32().vector(2), &[b.extract(low, lane), b.extract(high, lane)]);
+        let doubles: Values<'a> =
+            (0..lanes).map(|lane| b.bitcast(pair(lane), b.double())).collect();
         return b.assemble(ty, &doubles);
     }
     let doubles = |range: std::ops::Range<u32>| {
-        let mask: Vec<_> = range.clone().flat_map(|lane| [Some(lane), Some(lanes + lane)]).collect();
+        let mask: Vec<_> =
+            range.clone().flat_map(|lane| [Some(lane), Some(lanes + lane)]).collect();
         b.bitcast(b.shuffle(low, high, &mask), b.double().repeated(range.len() as u32))
     };
     match lanes {

@@ -70,7 +70,8 @@ impl Target {
 
     /// Whether a function is there for the world outside: an entry point, or a library's export.
     pub fn is_root(self, function: Function<'_>) -> bool {
-        let is_export = function.is_visible_outside() || function.string_attribute("hlsl.export").is_some();
+        let is_export =
+            function.is_visible_outside() || function.string_attribute("hlsl.export").is_some();
         !function.is_declaration() && (is_entry(function) || (self.is_library() && is_export))
     }
 }
@@ -86,10 +87,12 @@ fn parse(triple: &str) -> Fallible<(u32, Stage)> {
         version => version.and_then(|version| version.strip_prefix('.')?.parse().ok()),
     };
     let model = model.filter(|&model| model <= NEWEST_MODEL).ok_or_else(|| {
-        error!("the triple `{triple}` names no shader model from 6.0 to 6.{NEWEST_MODEL}").help(example)
+        error!("the triple `{triple}` names no shader model from 6.0 to 6.{NEWEST_MODEL}")
+            .help(example)
     })?;
     let stage = parts.next().map_or(Some(Stage::Library), Stage::from_name);
-    let stage = stage.ok_or_else(|| error!("the triple `{triple}` names no shader stage").help(example))?;
+    let stage =
+        stage.ok_or_else(|| error!("the triple `{triple}` names no shader stage").help(example))?;
     Ok((model, stage))
 }
 
@@ -99,7 +102,8 @@ pub fn is_entry(function: Function<'_>) -> bool {
 
 pub fn entry_stage(function: Function<'_>) -> Fallible<Option<Stage>> {
     let stage = |name: String| {
-        Stage::from_name(&name).ok_or_else(|| error!("`{name}` is no shader stage").within(function))
+        Stage::from_name(&name)
+            .ok_or_else(|| error!("`{name}` is no shader stage").within(function))
     };
     function.string_attribute("hlsl.shader").map(stage).transpose()
 }
@@ -108,9 +112,12 @@ pub fn entry_stage(function: Function<'_>) -> Fallible<Option<Stage>> {
 pub fn entry(function: Function<'_>) -> Fallible<Entry> {
     let triple = |key: &str| {
         let parse = |text: String| {
-            let numbers: Option<Vec<u32>> = text.split(',').map(|n| n.trim().parse().ok()).collect();
+            let numbers: Option<Vec<u32>> =
+                text.split(',').map(|n| n.trim().parse().ok()).collect();
             let three = numbers.and_then(|numbers| <[u32; 3]>::try_from(numbers).ok());
-            three.ok_or_else(|| error!("\"{key}\" is \"{text}\", not three numbers").within(function))
+            three.ok_or_else(|| {
+                error!("\"{key}\" is \"{text}\", not three numbers").within(function)
+            })
         };
         function.string_attribute(key).map(parse).transpose()
     };

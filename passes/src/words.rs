@@ -22,7 +22,11 @@ pub fn join<'a>(b: &Editor<'a>, ty: Type<'a>, words: &[Value<'a>]) -> Value<'a> 
 }
 
 /// Applies `map` to each word of a value.
-pub fn map<'a>(b: &Editor<'a>, value: Value<'a>, map: impl Fn(Value<'a>) -> Value<'a>) -> Value<'a> {
+pub fn map<'a>(
+    b: &Editor<'a>,
+    value: Value<'a>,
+    map: impl Fn(Value<'a>) -> Value<'a>,
+) -> Value<'a> {
     join(b, value.ty(), &split(b, value).into_iter().map(map).collect::<Values<'a>>())
 }
 
@@ -47,7 +51,8 @@ pub fn from_halves<'a>(b: &Editor<'a>, ty: Type<'a>, halves: [Value<'a>; 2]) -> 
 
 /// DXIL's own ops spare a shader the feature of 64-bit integers.
 fn has_double_ops<'a>(b: &Editor<'a>, ty: Type<'a>) -> bool {
-    ty.scalar().is_double() && (b.triple().is_empty() || Architecture::of(**b) == Architecture::Dxil)
+    ty.scalar().is_double()
+        && (b.triple().is_empty() || Architecture::of(**b) == Architecture::Dxil)
 }
 
 struct Packer<'a, 'b> {
@@ -70,11 +75,13 @@ impl<'a> Packer<'a, '_> {
     fn put(&mut self, value: Value<'a>) {
         let (b, ty) = (self.b, value.ty());
         if ty.is_vector() || ty.is_aggregate() {
-            return (0..ty.member_count() as u32).for_each(|index| self.put(b.extract(value, index)));
+            return (0..ty.member_count() as u32)
+                .for_each(|index| self.put(b.extract(value, index)));
         }
         let bits = b.bit_size_of(ty);
         let (first, shift) = self.place(bits);
-        let number = if ty.is_pointer() { b.cast(CastOp::PtrToInt, value, b.int_type(bits)) } else { value };
+        let number =
+            if ty.is_pointer() { b.cast(CastOp::PtrToInt, value, b.int_type(bits)) } else { value };
         if bits == 64 {
             self.words.extend(halves(b, number));
         } else if bits >= 32 {
@@ -101,8 +108,10 @@ impl<'a> Packer<'a, '_> {
         let number = if bits == 64 {
             from_halves(b, number_type, [words[0], words[1]])
         } else {
-            let placed = |(at, &word): (u32, &Value<'a>)| b.shl(b.fit(b.lshr(word, shift), bits), 32 * at);
-            let whole = (0..).zip(words).map(placed).fold(b.int_type(bits).zero(), |a, x| b.or(a, x));
+            let placed =
+                |(at, &word): (u32, &Value<'a>)| b.shl(b.fit(b.lshr(word, shift), bits), 32 * at);
+            let whole =
+                (0..).zip(words).map(placed).fold(b.int_type(bits).zero(), |a, x| b.or(a, x));
             b.bitcast(whole, number_type)
         };
         b.cast(CastOp::IntToPtr, number, ty)

@@ -44,7 +44,8 @@ impl Flags {
 
     /// The optional hardware features, as the SFI0 and RDAT parts number them.
     pub fn features(self) -> u64 {
-        let required = FEATURES.iter().filter(|(_, bit, _)| bit.is_some_and(|bit| self.is_set(bit)));
+        let required =
+            FEATURES.iter().filter(|(_, bit, _)| bit.is_some_and(|bit| self.is_set(bit)));
         let mut features = required.fold(0, |features, (bit, ..)| features | 1 << bit);
         if self.has(Self::LOW_PRECISION_PRESENT) {
             let native = self.has(Self::NATIVE_LOW_PRECISION);
@@ -138,7 +139,10 @@ mod tests {
     #[test]
     fn low_precision_is_one_of_two_features() {
         assert_eq!(Flags::LOW_PRECISION_PRESENT.features(), 0x10);
-        assert_eq!((Flags::LOW_PRECISION_PRESENT | Flags::NATIVE_LOW_PRECISION).features(), 0x40000);
+        assert_eq!(
+            (Flags::LOW_PRECISION_PRESENT | Flags::NATIVE_LOW_PRECISION).features(),
+            0x40000
+        );
         assert_eq!(Flags::NATIVE_LOW_PRECISION.features(), 0);
     }
 

@@ -76,7 +76,10 @@ pub enum Constant {
     Data(Vec<u64>),
     Aggregate(Vec<Value>),
     /// An in-bounds `getelementptr`: the base, then the indices, each with its type.
-    ElementPointer { pointee: TypeId, operands: [(TypeId, Value); 3] },
+    ElementPointer {
+        pointee: TypeId,
+        operands: [(TypeId, Value); 3],
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -141,7 +144,8 @@ pub enum Attachment {
 }
 
 impl Attachment {
-    pub const ALL: [Self; 4] = [Self::Loop, Self::Precise, Self::ControlFlowHints, Self::NonUniform];
+    pub const ALL: [Self; 4] =
+        [Self::Loop, Self::Precise, Self::ControlFlowHints, Self::NonUniform];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -156,26 +160,95 @@ impl Attachment {
 pub type BlockIndex = u32;
 
 pub enum Instruction {
-    Binary { op: BinaryOp, left: Value, right: Value, fast: bool },
-    Cast { op: CastOp, value: Value, to: TypeId },
+    Binary {
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+        fast: bool,
+    },
+    Cast {
+        op: CastOp,
+        value: Value,
+        to: TypeId,
+    },
     /// `predicate` is numbered as in every version of LLVM.
-    Compare { predicate: u32, left: Value, right: Value, fast: bool },
-    Select { condition: Value, yes: Value, no: Value },
-    Phi { ty: TypeId, incoming: Vec<(Value, BlockIndex)> },
-    Call { function: u32, arguments: Vec<Value>, has_result: bool },
-    ExtractValue { aggregate: Value, field: u32 },
-    ExtractElement { vector: Value, lane: Value },
-    InsertElement { vector: Value, value: Value, lane: Value },
-    Alloca { ty: TypeId, count: (TypeId, Value), alignment: u32 },
-    ElementPointer { pointee: TypeId, operands: Vec<Value> },
-    Load { pointer: Value, ty: TypeId, alignment: u32, volatile: bool },
-    Store { pointer: Value, value: Value, alignment: u32, volatile: bool },
-    AtomicRmw { op: AtomicOp, pointer: Value, value: Value },
-    CompareExchange { pointer: Value, expected: Value, new: Value },
+    Compare {
+        predicate: u32,
+        left: Value,
+        right: Value,
+        fast: bool,
+    },
+    Select {
+        condition: Value,
+        yes: Value,
+        no: Value,
+    },
+    Phi {
+        ty: TypeId,
+        incoming: Vec<(Value, BlockIndex)>,
+    },
+    Call {
+        function: u32,
+        arguments: Vec<Value>,
+        has_result: bool,
+    },
+    ExtractValue {
+        aggregate: Value,
+        field: u32,
+    },
+    ExtractElement {
+        vector: Value,
+        lane: Value,
+    },
+    InsertElement {
+        vector: Value,
+        value: Value,
+        lane: Value,
+    },
+    Alloca {
+        ty: TypeId,
+        count: (TypeId, Value),
+        alignment: u32,
+    },
+    ElementPointer {
+        pointee: TypeId,
+        operands: Vec<Value>,
+    },
+    Load {
+        pointer: Value,
+        ty: TypeId,
+        alignment: u32,
+        volatile: bool,
+    },
+    Store {
+        pointer: Value,
+        value: Value,
+        alignment: u32,
+        volatile: bool,
+    },
+    AtomicRmw {
+        op: AtomicOp,
+        pointer: Value,
+        value: Value,
+    },
+    CompareExchange {
+        pointer: Value,
+        expected: Value,
+        new: Value,
+    },
     Return(Option<Value>),
     Jump(BlockIndex),
-    Branch { condition: Value, yes: BlockIndex, no: BlockIndex },
-    Switch { ty: TypeId, value: Value, default: BlockIndex, cases: Vec<(Value, BlockIndex)> },
+    Branch {
+        condition: Value,
+        yes: BlockIndex,
+        no: BlockIndex,
+    },
+    Switch {
+        ty: TypeId,
+        value: Value,
+        default: BlockIndex,
+        cases: Vec<(Value, BlockIndex)>,
+    },
 }
 
 impl Instruction {

@@ -41,8 +41,12 @@ impl<'a> Handles<'a> {
             let binding = resource.facts.binding;
             let (class, space, lower) = (binding.class as u32, binding.space, binding.lower);
             let (id, symbol) = (resource.facts.id, *resource.symbol);
-            [Origin::Id { class, id }, Origin::Register { class, space, lower }, Origin::Symbol(symbol)]
-                .map(|origin| (origin, position))
+            [
+                Origin::Id { class, id },
+                Origin::Register { class, space, lower },
+                Origin::Symbol(symbol),
+            ]
+            .map(|origin| (origin, position))
         });
         Self(origins.collect())
     }
@@ -56,7 +60,9 @@ impl<'a> Handles<'a> {
                 };
                 return self.resource(argument(1).filter(is_plain)?);
             }
-            ops::CREATE_HANDLE => Origin::Id { class: argument(1)?.as_u32()?, id: argument(2)?.as_u32()? },
+            ops::CREATE_HANDLE => {
+                Origin::Id { class: argument(1)?.as_u32()?, id: argument(2)?.as_u32()? }
+            }
             ops::HANDLE_FROM_BINDING => {
                 let field = |index| argument(1)?.member(index)?.as_u32();
                 Origin::Register { class: field(3)?, space: field(2)?, lower: field(0)? }
@@ -73,7 +79,8 @@ impl<'a> Handles<'a> {
 
 pub fn analyze<'a>(view: View<'a>, target: Target, resources: &[Declared<'a>]) -> Usage<'a> {
     let is_optnone = |f: Function<'a>| crate::target::is_entry(f) && f.has_attribute("optnone");
-    let is_unoptimized = view.has_module_flag("dx.disable_optimizations") || view.definitions().any(is_optnone);
+    let is_unoptimized =
+        view.has_module_flag("dx.disable_optimizations") || view.definitions().any(is_optnone);
     let options = Flags::NATIVE_LOW_PRECISION.when(target.native_16_bit)
         | Flags::DISABLE_OPTIMIZATIONS.when(is_unoptimized)
         | Flags::ALL_RESOURCES_BOUND.when(view.has_module_flag("dx.allresourcesbound"));
@@ -131,7 +138,8 @@ fn add_instruction<'a>(
     if is_ignored_call || matches!(inst, Inst::ExtractElement { .. } | Inst::InsertElement { .. }) {
         return;
     }
-    let types = instruction.operands().fold(of_type(instruction.ty()), |all, v| all | of_type(v.ty()));
+    let types =
+        instruction.operands().fold(of_type(instruction.ty()), |all, v| all | of_type(v.ty()));
     needs.flags |= types;
     match inst {
         Inst::Binary(BinaryOp::FDiv, ..)
@@ -163,7 +171,8 @@ fn add_instruction<'a>(
             needs.flags |= Flags::TYPED_UAV_LOAD_FORMATS.when(accessed().is_some_and(has_formats));
         }
         ops::ATOMIC_BIN_OP | ops::ATOMIC_COMPARE_EXCHANGE if types.has(Flags::INT64) => {
-            needs.flags |= Flags::ATOMIC64_TYPED.when(accessed().is_some_and(|r| r.facts.kind.is_typed()));
+            needs.flags |=
+                Flags::ATOMIC64_TYPED.when(accessed().is_some_and(|r| r.facts.kind.is_typed()));
             needs.model = needs.model.max(6);
         }
         ops::BARRIER if instruction.operand(1).as_u32() != Some(ops::DEVICE_FENCE) => {

@@ -64,17 +64,20 @@ pub fn write_resources(b: &Editor<'_>) -> Fallible {
 
 fn resource_record<'a>(b: &Editor<'a>, resource: &Resource<'a>) -> Metadata<'a> {
     let (facts, ty) = (&resource.facts, resource.handle_type);
-    let (word, flag) = (|value| b.metadata_word(value), |on: bool| b.metadata_int(b.bool(), on.into()));
+    let (word, flag) =
+        (|value| b.metadata_word(value), |on: bool| b.metadata_int(b.bool(), on.into()));
     let Binding { class, space, lower, count } = facts.binding;
     let size = ty.size(**b) as u32;
-    let mut record = vec![word(facts.id), (*symbol(b, resource)).into(), b.metadata_string(&facts.name)];
+    let mut record =
+        vec![word(facts.id), (*symbol(b, resource)).into(), b.metadata_string(&facts.name)];
     record.extend([space, lower, count].map(word));
     let (sample_count, globally_coherent) = (0, false);
     match class {
         Class::Srv => record.extend([facts.kind.0, sample_count].map(word)),
         Class::Uav => {
             record.push(word(facts.kind.0));
-            record.extend([globally_coherent, facts.has_counter, facts.rasterizer_ordered].map(flag));
+            record
+                .extend([globally_coherent, facts.has_counter, facts.rasterizer_ordered].map(flag));
         }
         Class::CBuffer | Class::Sampler => record.push(word(size)),
     }
@@ -96,7 +99,9 @@ fn symbol<'a>(b: &Editor<'a>, resource: &Resource<'a>) -> Global<'a> {
     // Only a typed resource's element matters to the runtime. Others may hold what DXIL lacks.
     let content = match facts.kind {
         Kind::RAW_BUFFER => b.i32(),
-        _ if element.scalar().is_number() && element.bits() >= 16 && element.bits() <= 64 => element,
+        _ if element.scalar().is_number() && element.bits() >= 16 && element.bits() <= 64 => {
+            element
+        }
         _ => b.i32().array(resource.handle_type.size(**b).div_ceil(4)),
     };
     let one = b.named_struct(&format!("{prefix}{}<{content}>", facts.kind.name()), &[content]);
@@ -113,7 +118,9 @@ fn symbol<'a>(b: &Editor<'a>, resource: &Resource<'a>) -> Global<'a> {
 pub fn read_resources(view: View<'_>) -> Fallible<Vec<Declared<'_>>> {
     let lists = view.named_metadata(RESOURCES).first().map_or(Vec::new(), |node| node.operands());
     let records = Class::ALL.into_iter().zip(lists).flat_map(|(class, list)| {
-        (0..).zip(list.operands()).map(move |(id, record)| read_resource(class, id, &record.operands()))
+        (0..)
+            .zip(list.operands())
+            .map(move |(id, record)| read_resource(class, id, &record.operands()))
     });
     records.collect::<Option<_>>().ok_or_else(|| error!("`!dx.resources` is malformed"))
 }
@@ -135,7 +142,8 @@ fn read_resource<'a>(class: Class, id: u32, record: &[Metadata<'a>]) -> Option<D
     };
     let size = if is_cbuffer { word(6)? } else { tag(STRIDE_TAG).unwrap_or_default() };
     let component_type = tag(ELEMENT_TYPE_TAG).unwrap_or_default();
-    let declared = Declared { facts, symbol: record[1].as_value()?.as_global()?, component_type, size };
+    let declared =
+        Declared { facts, symbol: record[1].as_value()?.as_global()?, component_type, size };
     (declared.struct_type().kind() == TypeKind::Struct).then_some(declared)
 }
 
@@ -147,7 +155,11 @@ fn tagged<'a>(list: &[Metadata<'a>], tag: u32) -> Option<Metadata<'a>> {
 /// Writes the versions, the shader model and the entry points.
 pub fn write_program<'a>(b: &Editor<'a>, target: Target, flags: Flags) -> Fallible {
     b.set_named_metadata(c"dx.valver", &[b.metadata_words(&[1, target.validator])]);
-    let model = [b.metadata_string(target.stage.profile()), b.metadata_word(6), b.metadata_word(target.model)];
+    let model = [
+        b.metadata_string(target.stage.profile()),
+        b.metadata_word(6),
+        b.metadata_word(target.model),
+    ];
     b.set_named_metadata(c"dx.shaderModel", &[b.metadata_node(&model)]);
     b.set_named_metadata(c"dx.version", &[b.metadata_words(&[1, target.model])]);
 
@@ -159,7 +171,8 @@ pub fn write_program<'a>(b: &Editor<'a>, target: Target, flags: Flags) -> Fallib
     let record = |function: Option<Function<'a>>, resources, properties: &[Metadata<'a>]| {
         let name = b.metadata_string(function.map_or(Vec::new(), |function| function.name_bytes()));
         let function = function.map_or(Metadata::NULL, |function| (*function).into());
-        let properties = if properties.is_empty() { Metadata::NULL } else { b.metadata_node(properties) };
+        let properties =
+            if properties.is_empty() { Metadata::NULL } else { b.metadata_node(properties) };
         b.metadata_node(&[function, name, Metadata::NULL, resources, properties])
     };
     let mut records = Vec::from_iter(target.is_library().then(|| record(None, resources, &flags)));
@@ -179,12 +192,15 @@ pub fn write_program<'a>(b: &Editor<'a>, target: Target, flags: Flags) -> Fallib
 
 fn entry_properties<'a>(b: &Editor<'a>, target: Target, entry: &Entry) -> Vec<Metadata<'a>> {
     let mut properties = Vec::new();
-    let mut add = |tag, values: &[u32]| properties.extend([b.metadata_word(tag), b.metadata_words(values)]);
+    let mut add =
+        |tag, values: &[u32]| properties.extend([b.metadata_word(tag), b.metadata_words(values)]);
     if entry.threads != [0; 3] {
         add(THREADS_TAG, &entry.threads);
     }
     match entry.wave_size {
-        Some(size) if target.model >= 8 => add(WAVE_SIZE_RANGE_TAG, &[size.min, size.max, size.preferred]),
+        Some(size) if target.model >= 8 => {
+            add(WAVE_SIZE_RANGE_TAG, &[size.min, size.max, size.preferred])
+        }
         Some(size) => add(WAVE_SIZE_TAG, &[size.min]),
         None => {}
     }
@@ -202,16 +218,24 @@ pub fn read_program(view: View<'_>, target: Target) -> Fallible<(Vec<EntryPoint<
     let (mut entries, mut flags) = (Vec::new(), Flags::NONE);
     for record in view.named_metadata(ENTRY_POINTS) {
         let malformed = || error!("`!dx.entryPoints` is malformed");
-        let [function, _, _, _, properties] = record.operands()[..] else { return Err(malformed()) };
+        let [function, _, _, _, properties] = record.operands()[..] else {
+            return Err(malformed());
+        };
         let properties = properties.operands();
-        flags |= Flags(tagged(&properties, FLAGS_TAG).and_then(Metadata::as_int).unwrap_or_default());
+        flags |=
+            Flags(tagged(&properties, FLAGS_TAG).and_then(Metadata::as_int).unwrap_or_default());
         let Some(function) = function.as_value() else { continue };
-        let function = function.as_function().filter(|f| !f.is_declaration()).ok_or_else(malformed)?;
+        let function =
+            function.as_function().filter(|f| !f.is_declaration()).ok_or_else(malformed)?;
         let three = |tag| {
             let values = tagged(&properties, tag)?.operands();
-            Some([0, 1, 2].map(|index| values.get(index).and_then(|v| v.as_u32()).unwrap_or_default()))
+            Some(
+                [0, 1, 2]
+                    .map(|index| values.get(index).and_then(|v| v.as_u32()).unwrap_or_default()),
+            )
         };
-        let stage = tagged(&properties, STAGE_TAG).and_then(|stage| Stage::from_number(stage.as_u32()?));
+        let stage =
+            tagged(&properties, STAGE_TAG).and_then(|stage| Stage::from_number(stage.as_u32()?));
         let wave_size = three(WAVE_SIZE_RANGE_TAG).or_else(|| three(WAVE_SIZE_TAG));
         let entry = Entry {
             name: function.name_bytes(),

@@ -76,7 +76,12 @@ const I8: Slot = Slot::Int(8);
 const I32: Slot = Slot::Int(32);
 const PURE: Effect = Effect::None;
 
-const fn class(name: &'static str, result: Slot, parameters: &'static [Slot], effect: Effect) -> Class {
+const fn class(
+    name: &'static str,
+    result: Slot,
+    parameters: &'static [Slot],
+    effect: Effect,
+) -> Class {
     Class { name, result, parameters, effect }
 }
 
@@ -130,6 +135,7 @@ pub const CREATE_HANDLE: u32 = 57;
 pub const LOAD_ROW: u32 = 59;
 pub const BUFFER_LOAD: u32 = 68;
 pub const BUFFER_STORE: u32 = 69;
+pub const UPDATE_COUNTER: u32 = 70;
 pub const CHECK_ACCESS: u32 = 71;
 pub const GET_DIMENSIONS: u32 = 72;
 pub const ATOMIC_BIN_OP: u32 = 78;
@@ -200,7 +206,7 @@ pub static OPS: &[Op] = &[
         &[(I::LoadTypedBuffer, &[])]),
     op(BUFFER_STORE, "BufferStore", &class("bufferStore", Void, &[Handle, I32, I32, T, T, T, T, I8], Any), TEXELS,
         &[(I::StoreTypedBuffer, &[])]),
-    op(70, "UpdateCounter", &class("bufferUpdateCounter", I32, &[Handle, I8], Any), NONE, &[(I::UpdateCounter, &[])]),
+    op(UPDATE_COUNTER, "UpdateCounter", &class("bufferUpdateCounter", I32, &[Handle, I8], Any), NONE, &[(I::UpdateCounter, &[])]),
     op(CHECK_ACCESS, "CheckAccessFullyMapped", &class("checkAccessFullyMapped", I1, &[T], Reads), W32, &[])
         .sets(Flags::TILED_RESOURCES),
     op(GET_DIMENSIONS, "GetDimensions", &class("getDimensions", Struct("Dimensions", &[32; 4]), &[Handle, I32], Reads),
@@ -301,13 +307,18 @@ impl Op {
     /// Why the op cannot be used so, in the words that LLVM's tests match.
     pub fn check(&self, target: Target, stage: Stage, overload: Type<'_>) -> Result<(), Refusal> {
         let is_wide_raw = matches!(self.code, RAW_LOAD | RAW_STORE) && overload.bits() == 64;
-        let is_compute_derivative = self.sets.has(Flags::USES_DERIVATIVES) && stage == Stage::Compute;
+        let is_compute_derivative =
+            self.sets.has(Flags::USES_DERIVATIVES) && stage == Stage::Compute;
         let needs = |model| format!("`{}` needs shader model 6.{model} here", self.name);
         if target.model < self.since || (is_wide_raw && target.model < 3) {
             let reason = format!("No valid overloads for DXIL version 1.{}", target.model);
             Err(Refusal { reason, help: needs(if is_wide_raw { 3 } else { self.since }) })
         } else if !self.overloads.allow(overload) {
-            let help = format!("`{}` has forms for {}, not `{overload}`", self.name, self.overloads.names());
+            let help = format!(
+                "`{}` has forms for {}, not `{overload}`",
+                self.name,
+                self.overloads.names()
+            );
             Err(Refusal { reason: "Invalid overload type".into(), help })
         } else if self.stages & stage.bit() == 0 {
             let help = format!("`{}` cannot be used in a {} function", self.name, stage.name());

@@ -24,7 +24,10 @@ pub fn resource_table(view: View<'_>) -> Result<String, Diagnostics> {
     };
     let mut table = ";\n; Resource Bindings:\n;\n".to_owned();
     table += &row(["Name", "Type", "Format", "Dim", "ID", "HLSL Bind", "Count"]);
-    table += &row([30, 10, 7, 11, 7, 14, 9].map(|width| "-".repeat(width)).each_ref().map(String::as_str));
+    table += &row([30, 10, 7, 11, 7, 14, 9]
+        .map(|width| "-".repeat(width))
+        .each_ref()
+        .map(String::as_str));
     for resource in metadata::read_resources(view)? {
         table += &row(cells(&resource).each_ref().map(String::as_str));
     }
@@ -41,7 +44,8 @@ fn cells(resource: &Declared<'_>) -> [String; 7] {
         Class::Uav => "r/w",
         _ => "r/o",
     };
-    let components = ["invalid", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
+    let components =
+        ["invalid", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
     let component = *components.get(resource.component_type as usize).unwrap_or(&components[0]);
     let texture = facts.kind.name().trim_start_matches("Texture").to_lowercase();
     let (format, shape) = match facts.kind {
@@ -58,7 +62,11 @@ fn cells(resource: &Declared<'_>) -> [String; 7] {
         format.into(),
         shape.into(),
         format!("{}{}", prefix.to_uppercase(), facts.id),
-        if space == 0 { format!("{prefix}{lower}") } else { format!("{prefix}{lower},space{space}") },
+        if space == 0 {
+            format!("{prefix}{lower}")
+        } else {
+            format!("{prefix}{lower},space{space}")
+        },
         if count == Binding::UNBOUNDED { "unbounded".into() } else { count.to_string() },
     ]
 }
@@ -107,8 +115,10 @@ fn print_parameter(kind: &ParameterKind, visibility: u32, version: u32) {
     let head = |name: &str| {
         eprintln!("- Parameter Type: {name}\n  Shader Visibility: {}", stages[visibility as usize]);
     };
-    let place = |at: Binding| eprintln!("  Register Space: {}\n  Shader Register: {}", at.space, at.lower);
-    let print_flags = |indent: &str, flags: u32| (version > 1).then(|| eprintln!("{indent}Flags: {flags}"));
+    let place =
+        |at: Binding| eprintln!("  Register Space: {}\n  Shader Register: {}", at.space, at.lower);
+    let print_flags =
+        |indent: &str, flags: u32| (version > 1).then(|| eprintln!("{indent}Flags: {flags}"));
     match *kind {
         ParameterKind::Constants { binding, words } => {
             head("Constants32Bit");

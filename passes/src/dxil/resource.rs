@@ -35,7 +35,9 @@ impl<'a> HandleType<'a> {
                 Some(TypeKind::Int(8) | TypeKind::Void) => Kind::RAW_BUFFER,
                 _ => Kind::STRUCTURED_BUFFER,
             },
-            "dx.Texture" => ty.target_int(3).map(Kind).filter(|k| k.is_texture()).ok_or_else(malformed)?,
+            "dx.Texture" => {
+                ty.target_int(3).map(Kind).filter(|k| k.is_texture()).ok_or_else(malformed)?
+            }
             "dx.CBuffer" => Kind::CBUFFER,
             "dx.Sampler" => return Err(error!("samplers are not supported yet")),
             "dx.MSTexture" | "dx.FeedbackTexture" => {
@@ -47,7 +49,8 @@ impl<'a> HandleType<'a> {
             _ => return Err(malformed()),
         };
         let element = ty.target_type().ok_or_else(malformed)?;
-        let is_laid_out = element.is_sized() && !element.contains(&|ty| ty.kind() == TypeKind::Foreign);
+        let is_laid_out =
+            element.is_sized() && !element.contains(&|ty| ty.kind() == TypeKind::Foreign);
         if !(is_laid_out || kind == Kind::RAW_BUFFER || element.target_name() == "dx.Layout") {
             return Err(malformed());
         }
@@ -93,7 +96,9 @@ impl<'a> HandleType<'a> {
     /// Refuses what no container can declare.
     pub fn check(self, view: View<'a>, target: Target) -> Fallible {
         let (element, size) = (self.element, self.size(view));
-        if self.kind.is_texture() && (self.class != Class::Uav || self.kind.name().contains(['C', 'M'])) {
+        if self.kind.is_texture()
+            && (self.class != Class::Uav || self.kind.name().contains(['C', 'M']))
+        {
             return Err(error!("textures are not supported yet, except writable ones for atomics"));
         }
         if self.rasterizer_ordered && !target.is_library() {
@@ -118,7 +123,10 @@ impl<'a> HandleType<'a> {
         if self.class == Class::Uav {
             return Ok(());
         }
-        Err(error!("{action} needs a writable resource, but this {} is read-only", self.kind.name()))
+        Err(error!(
+            "{action} needs a writable resource, but this {} is read-only",
+            self.kind.name()
+        ))
     }
 
     pub fn check_atomic(self, target: Target, bits: u32) -> Fallible {
@@ -131,7 +139,9 @@ impl<'a> HandleType<'a> {
             ));
         }
         if self.kind.is_typed() && bits != element.bits() {
-            return Err(error!("a {bits}-bit atomic operation does not fit a typed element `{element}`"));
+            return Err(error!(
+                "a {bits}-bit atomic operation does not fit a typed element `{element}`"
+            ));
         }
         check_atomic_width(target, bits)
     }
@@ -219,7 +229,8 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Resource<'a>>> {
         }
     }
     let mut resources: Vec<_> = found.into_values().collect();
-    resources.sort_by(|a, b| (a.facts.binding, &a.facts.name).cmp(&(b.facts.binding, &b.facts.name)));
+    resources
+        .sort_by(|a, b| (a.facts.binding, &a.facts.name).cmp(&(b.facts.binding, &b.facts.name)));
     for class in resources.chunk_by_mut(|a, b| a.facts.binding.class == b.facts.binding.class) {
         (0..).zip(class).for_each(|(id, resource)| resource.facts.id = id);
     }

@@ -88,7 +88,8 @@ fn read<'a>(elements: Metadata<'a>, version: Metadata<'a>) -> Fallible<RootSigna
 }
 
 fn read_parameter(name: &str, mut fields: Fields<'_>, version: u32) -> Fallible<Parameter> {
-    let descriptor = name.strip_prefix("Root").and_then(class_named).filter(|&c| c != Class::Sampler);
+    let descriptor =
+        name.strip_prefix("Root").and_then(class_named).filter(|&c| c != Class::Sampler);
     if descriptor.is_none() && !["RootConstants", "DescriptorTable"].contains(&name) {
         return Err(error!("Invalid Root Signature Element: {name}"));
     }
@@ -104,7 +105,8 @@ fn read_parameter(name: &str, mut fields: Fields<'_>, version: u32) -> Fallible<
         let binding = fields.binding(Class::CBuffer, 1)?;
         ParameterKind::Constants { binding, words: fields.word("Num32BitValues", |_| true)? }
     } else {
-        let ranges = fields.0.map(|node| read_range(node, version)).collect::<Fallible<Vec<_>>>()?;
+        let ranges =
+            fields.0.map(|node| read_range(node, version)).collect::<Fallible<Vec<_>>>()?;
         check_table(&ranges)?;
         ParameterKind::Table(ranges)
     };
@@ -113,7 +115,8 @@ fn read_parameter(name: &str, mut fields: Fields<'_>, version: u32) -> Fallible<
 
 fn read_range(node: Metadata<'_>, version: u32) -> Fallible<Range> {
     let (name, mut fields) = element(node);
-    let class = class_named(&name).ok_or_else(|| error!("Invalid Descriptor Range type: {name}"))?;
+    let class =
+        class_named(&name).ok_or_else(|| error!("Invalid Descriptor Range type: {name}"))?;
     let count = fields.word("NumDescriptors", |count| count > 0)?;
     let binding = fields.binding(class, count)?;
     let offset = fields.word("OffsetInDescriptorsFromTableStart", |_| true)?;
@@ -132,13 +135,21 @@ fn read_range(node: Metadata<'_>, version: u32) -> Fallible<Range> {
 fn check_table(ranges: &[Range]) -> Fallible {
     let samplers = ranges.iter().filter(|range| range.binding.class == Class::Sampler).count();
     if samplers != 0 && samplers != ranges.len() {
-        return Err(error!("Samplers cannot be mixed with other resource types in a descriptor table"));
+        return Err(error!(
+            "Samplers cannot be mixed with other resource types in a descriptor table"
+        ));
     }
     let mut next = Some(0);
     for &Range { binding, offset, .. } in ranges {
-        let place = format!("{}(register={}, space={})", binding.class.name(), binding.lower, binding.space);
+        let place = format!(
+            "{}(register={}, space={})",
+            binding.class.name(),
+            binding.lower,
+            binding.space
+        );
         let start = if offset == Range::APPEND { next } else { Some(offset) };
-        let start = start.ok_or_else(|| error!("Range {place} cannot be appended after an unbounded range"))?;
+        let start = start
+            .ok_or_else(|| error!("Range {place} cannot be appended after an unbounded range"))?;
         let is_bounded = binding.count != Binding::UNBOUNDED;
         if is_bounded && binding.lower.max(start).checked_add(binding.count - 1).is_none() {
             return Err(error!("Overflow for descriptor range {place}"));
@@ -167,17 +178,22 @@ fn read_sampler(mut fields: Fields<'_>, version: u32) -> Fallible<StaticSampler>
     let (binding, visibility) = (fields.binding(Class::Sampler, 1)?, fields.visibility()?);
     let flags = match fields.0.len() {
         0 => 0,
-        _ => fields.word("Static Sampler Flag", |flags| flags <= if version >= 3 { 3 } else { 0 })?,
+        _ => {
+            fields.word("Static Sampler Flag", |flags| flags <= if version >= 3 { 3 } else { 0 })?
+        }
     };
     Ok(StaticSampler { state, binding, visibility, flags })
 }
 
 /// Every range of registers, with its visibility and whether it is a root descriptor.
 fn bindings(signature: &RootSignature) -> Vec<(Binding, u32, bool)> {
-    let mut all: Vec<_> = signature.samplers.iter().map(|s| (s.binding, s.visibility, false)).collect();
+    let mut all: Vec<_> =
+        signature.samplers.iter().map(|s| (s.binding, s.visibility, false)).collect();
     for &Parameter { visibility, ref kind } in &signature.parameters {
         match *kind {
-            ParameterKind::Table(ref ranges) => all.extend(ranges.iter().map(|r| (r.binding, visibility, false))),
+            ParameterKind::Table(ref ranges) => {
+                all.extend(ranges.iter().map(|r| (r.binding, visibility, false)))
+            }
             ParameterKind::Constants { binding, .. } => all.push((binding, visibility, false)),
             ParameterKind::Descriptor { binding, .. } => all.push((binding, visibility, true)),
         }
@@ -190,12 +206,17 @@ fn check_overlaps(signature: &RootSignature) -> Fallible {
     all.sort();
     for (index, &(first, seen_by, _)) in all.iter().enumerate() {
         let mut overlapping = all[index + 1..].iter().take_while(|other| first.overlaps(other.0));
-        if let Some((second, ..)) = overlapping.find(|other| seen_by == other.1 || seen_by.min(other.1) == VISIBLE_TO_ALL) {
+        if let Some((second, ..)) =
+            overlapping.find(|other| seen_by == other.1 || seen_by.min(other.1) == VISIBLE_TO_ALL)
+        {
             let (class, space) = (first.class.name(), first.space);
             return Err(error!(
                 "resource {class} (space={space}, registers=[{}, {}]) overlaps with resource {class} \
                  (space={space}, registers=[{}, {}])",
-                first.lower, first.upper(), second.lower, second.upper()
+                first.lower,
+                first.upper(),
+                second.lower,
+                second.upper()
             ));
         }
     }

@@ -31,7 +31,7 @@ pub enum Slot {
 
 pub const BINDING: Slot = Slot::Struct("ResBind", &[32, 32, 32, 8]);
 pub const PROPERTIES: Slot = Slot::Struct("ResourceProperties", &[32, 32]);
-pub const HANDLE_NAME: &str = "dx.types.Handle";
+const HANDLE_NAME: &str = "dx.types.Handle";
 
 impl Slot {
     pub fn ty<'a>(self, view: View<'a>, overload: Type<'a>) -> Type<'a> {
@@ -83,7 +83,12 @@ impl Class {
         }
     }
 
-    pub fn declare<'a>(&self, b: &Editor<'a>, overload: Type<'a>, is_convergent: bool) -> Function<'a> {
+    pub fn declare<'a>(
+        &self,
+        b: &Editor<'a>,
+        overload: Type<'a>,
+        is_convergent: bool,
+    ) -> Function<'a> {
         let (name, signature) = (self.function_name(overload), self.signature(**b, overload));
         b.function(&name).filter(|known| known.signature() == signature).unwrap_or_else(|| {
             let function = b.declare_function(&name, signature);

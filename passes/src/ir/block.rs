@@ -34,7 +34,9 @@ impl<'a> Block<'a> {
 
     /// Where code may begin that splits the block, without moving an alloca out of it.
     pub fn first_non_alloca(self) -> Value<'a> {
-        let is_code = |inst: &Value<'a>| !matches!(inst.inst(), super::Inst::Alloca { .. } | super::Inst::Phi);
+        let is_code = |inst: &Value<'a>| {
+            !matches!(inst.inst(), super::Inst::Alloca { .. } | super::Inst::Phi)
+        };
         self.instructions().find(is_code).unwrap_or_else(|| self.terminator())
     }
 

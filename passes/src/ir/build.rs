@@ -113,7 +113,9 @@ impl<'a> Editor<'a> {
             (And | Mul, _) if right.is_zero() => right,
             (And | Mul | Shl | LShr, _) if left.is_zero() => left,
             (Mul | UDiv, Some(1)) | (And, Some(-1)) => left,
-            _ => self.built(llvm!(LLVMBuildBinOp(self.builder, op.raw(), left.0, right.0, UNNAMED))),
+            _ => {
+                self.built(llvm!(LLVMBuildBinOp(self.builder, op.raw(), left.0, right.0, UNNAMED)))
+            }
         }
     }
 
@@ -135,7 +137,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn compare(&self, how: Predicate, left: Value<'a>, right: impl Operand<'a>) -> Value<'a> {
-        let (left, right, is_float) = (left.0, right.of_type(left.ty()).0, left.ty().scalar().is_float());
+        let (left, right, is_float) =
+            (left.0, right.of_type(left.ty()).0, left.ty().scalar().is_float());
         assert!(is_float == ((how as u32) < Predicate::Eq as u32));
         // SAFETY: `Predicate` numbers its variants as these two enums do.
         self.built(unsafe {
@@ -159,8 +162,18 @@ impl<'a> Editor<'a> {
             Some(0) => no,
             Some(_) => yes,
             None if yes == no => yes,
-            None => self.built(llvm!(LLVMBuildSelect(self.builder, condition.0, yes.0, no.0, UNNAMED))),
+            None => {
+                self.built(llvm!(LLVMBuildSelect(self.builder, condition.0, yes.0, no.0, UNNAMED)))
+            }
         }
+    }
+
+    /// A select that is never folded, whose options are to be set later.
+    pub fn placeholder_select(&self, condition: Value<'a>, ty: Type<'a>) -> Value<'a> {
+        assert!(condition.ty() == self.bool());
+        let select = self.built(llvm!(shim::dxil_placeholder_select(condition.0, ty.poison().0)));
+        llvm!(LLVMInsertIntoBuilder(self.builder, select.0));
+        select
     }
 
     /// The option that `index` numbers; the last one if it is out of range.
@@ -219,8 +232,15 @@ impl<'a> Editor<'a> {
         self.built(llvm!(LLVMBuildExtractElement(self.builder, vector.0, lane.0, UNNAMED)))
     }
 
-    pub fn insert_element(&self, vector: Value<'a>, value: Value<'a>, lane: Value<'a>) -> Value<'a> {
-        assert!(vector.ty().is_vector() && vector.ty().scalar() == value.ty() && lane.ty().is_int());
+    pub fn insert_element(
+        &self,
+        vector: Value<'a>,
+        value: Value<'a>,
+        lane: Value<'a>,
+    ) -> Value<'a> {
+        assert!(
+            vector.ty().is_vector() && vector.ty().scalar() == value.ty() && lane.ty().is_int()
+        );
         self.built(llvm!(LLVMBuildInsertElement(self.builder, vector.0, value.0, lane.0, UNNAMED)))
     }
 
@@ -276,7 +296,14 @@ impl<'a> Editor<'a> {
         let (ty, count) = (function.signature(), arguments.len() as u32);
         assert!(function.parameters().map(Value::ty).eq(arguments.iter().map(|value| value.ty())));
         let arguments = Value::raw_slice(arguments);
-        self.built(llvm!(LLVMBuildCall2(self.builder, ty.0, function.0.0, arguments, count, UNNAMED)))
+        self.built(llvm!(LLVMBuildCall2(
+            self.builder,
+            ty.0,
+            function.0.0,
+            arguments,
+            count,
+            UNNAMED
+        )))
     }
 
     /// A copy of an instruction that is no phi.
@@ -319,7 +346,13 @@ impl<'a> Editor<'a> {
     }
 
     /// A GEP with the flags of another.
-    pub fn gep_like(&self, model: Value<'a>, ty: Type<'a>, base: Value<'a>, indices: &[Value<'a>]) -> Value<'a> {
+    pub fn gep_like(
+        &self,
+        model: Value<'a>,
+        ty: Type<'a>,
+        base: Value<'a>,
+        indices: &[Value<'a>],
+    ) -> Value<'a> {
         assert!(matches!(model.inst(), Inst::Gep(_)));
         let gep = self.gep(ty, base, indices);
         if gep != base && gep.is_instruction() && matches!(gep.inst(), Inst::Gep(_)) {
@@ -351,14 +384,27 @@ impl<'a> Editor<'a> {
     pub fn atomic_rmw(&self, op: AtomicOp, pointer: Value<'a>, value: Value<'a>) -> Value<'a> {
         assert!(value.ty().is_sized() && pointer.ty().is_pointer());
         let relaxed = LLVMAtomicOrderingMonotonic;
-        self.built(llvm!(LLVMBuildAtomicRMW(self.builder, op.raw(), pointer.0, value.0, relaxed, 0)))
+        self.built(llvm!(LLVMBuildAtomicRMW(
+            self.builder,
+            op.raw(),
+            pointer.0,
+            value.0,
+            relaxed,
+            0
+        )))
     }
 
     /// Gives the old value.
-    pub fn compare_exchange(&self, pointer: Value<'a>, old: Value<'a>, new: Value<'a>) -> Value<'a> {
+    pub fn compare_exchange(
+        &self,
+        pointer: Value<'a>,
+        old: Value<'a>,
+        new: Value<'a>,
+    ) -> Value<'a> {
         assert!(old.ty().is_int() && old.ty() == new.ty() && pointer.ty().is_pointer());
         let (builder, relaxed) = (self.builder, LLVMAtomicOrderingMonotonic);
-        let pair = llvm!(LLVMBuildAtomicCmpXchg(builder, pointer.0, old.0, new.0, relaxed, relaxed, 0));
+        let pair =
+            llvm!(LLVMBuildAtomicCmpXchg(builder, pointer.0, old.0, new.0, relaxed, relaxed, 0));
         self.extract(self.built(pair), 0)
     }
 }

@@ -166,7 +166,8 @@ impl<'a> Editor<'a> {
             }
             // Several edges from one block must bring the same value.
             let mut built = Map::default();
-            for (index, (_, block)) in (0..).zip(user.incoming()).filter(|edge| edge.1.0 == symbol) {
+            for (index, (_, block)) in (0..).zip(user.incoming()).filter(|edge| edge.1.0 == symbol)
+            {
                 self.before(block.terminator());
                 self.set_operand(user, index, *built.entry(block).or_insert_with(&build));
             }
@@ -176,7 +177,10 @@ impl<'a> Editor<'a> {
     /// Erases an instruction, a function or a global when the edit ends. What still uses it then
     /// gets poison.
     pub fn erase(&self, value: Value<'a>) {
-        assert!(value.is_instruction() || matches!(value.kind(), ValueKind::Function | ValueKind::Global));
+        assert!(
+            value.is_instruction()
+                || matches!(value.kind(), ValueKind::Function | ValueKind::Global)
+        );
         self.erased.borrow_mut().push(value);
     }
 
@@ -246,7 +250,8 @@ impl<'a> Editor<'a> {
         // Sorted now, since a kind cannot be asked of what is gone.
         let (candidates, mut spare_symbols): (Vec<_>, Vec<_>) =
             self.discardable.take().into_iter().partition(|value| value.is_instruction());
-        spare_symbols.retain(|value| matches!(value.kind(), ValueKind::Function | ValueKind::Global));
+        spare_symbols
+            .retain(|value| matches!(value.kind(), ValueKind::Function | ValueKind::Global));
 
         erase(&instructions, &mut gone);
         erase(&unneeded(candidates, &gone), &mut gone);

@@ -105,7 +105,9 @@ impl<'a> Function<'a> {
         let mut path = vec![(self.entry(), self.entry().terminator().successors())];
         while let Some((block, successors)) = path.last_mut() {
             match successors.next_back() {
-                Some(next) if seen.insert(next) => path.push((next, next.terminator().successors())),
+                Some(next) if seen.insert(next) => {
+                    path.push((next, next.terminator().successors()))
+                }
                 Some(_) => {}
                 None => {
                     order.push(*block);
@@ -148,16 +150,14 @@ impl<'a> Function<'a> {
         llvm!(llvm_sys::analysis::LLVMVerifyFunction(self.0.0, action)) == 0
     }
 
-    pub fn is_irreducible(self) -> bool {
-        self.loop_faults() & 1 != 0
-    }
-
-    pub fn has_endless_loop(self) -> bool {
-        self.loop_faults() & 2 != 0
-    }
-
-    fn loop_faults(self) -> u32 {
-        if self.blocks().nth(1).is_some() { llvm!(shim::dxil_loop_faults(self.0.0)) } else { 0 }
+    /// Whether a loop has several entries, and whether one has no exit.
+    pub fn loop_faults(self) -> (bool, bool) {
+        let faults = if self.blocks().nth(1).is_some() {
+            llvm!(shim::dxil_loop_faults(self.0.0))
+        } else {
+            0
+        };
+        (faults & 1 != 0, faults & 2 != 0)
     }
 }
 
@@ -193,7 +193,8 @@ impl<'a> Editor<'a> {
         initializer: Option<Value<'a>>,
         read_only: bool,
     ) -> Global<'a> {
-        let raw = llvm!(LLVMAddGlobalInAddressSpace(self.module, ty.0, c"".as_ptr(), address_space));
+        let raw =
+            llvm!(LLVMAddGlobalInAddressSpace(self.module, ty.0, c"".as_ptr(), address_space));
         let global = Value::new(raw);
         self.rename(global, name);
         llvm!(LLVMSetGlobalConstant(raw, read_only.into()));

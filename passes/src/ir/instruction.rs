@@ -22,19 +22,43 @@ pub enum Inst<'a> {
     Intrinsic(Intrinsic),
     /// Any other call, with its callee.
     Call(Value<'a>),
-    Alloca { ty: Type<'a>, count: Value<'a> },
+    Alloca {
+        ty: Type<'a>,
+        count: Value<'a>,
+    },
     /// With the base pointer. The indices are the other operands.
     Gep(Value<'a>),
     Load(Value<'a>),
-    Store { value: Value<'a>, pointer: Value<'a> },
-    AtomicRmw { op: AtomicOp, pointer: Value<'a>, value: Value<'a> },
-    CompareExchange { pointer: Value<'a>, expected: Value<'a>, new: Value<'a> },
+    Store {
+        value: Value<'a>,
+        pointer: Value<'a>,
+    },
+    AtomicRmw {
+        op: AtomicOp,
+        pointer: Value<'a>,
+        value: Value<'a>,
+    },
+    CompareExchange {
+        pointer: Value<'a>,
+        expected: Value<'a>,
+        new: Value<'a>,
+    },
     Fence,
-    ExtractElement { vector: Value<'a>, lane: Value<'a> },
-    InsertElement { vector: Value<'a>, value: Value<'a>, lane: Value<'a> },
+    ExtractElement {
+        vector: Value<'a>,
+        lane: Value<'a>,
+    },
+    InsertElement {
+        vector: Value<'a>,
+        value: Value<'a>,
+        lane: Value<'a>,
+    },
     Shuffle(Value<'a>, Value<'a>),
     ExtractValue(Value<'a>),
-    InsertValue { aggregate: Value<'a>, value: Value<'a> },
+    InsertValue {
+        aggregate: Value<'a>,
+        value: Value<'a>,
+    },
     Return(Option<Value<'a>>),
     /// With the condition, if it has one.
     Branch(Option<Value<'a>>),
@@ -148,7 +172,9 @@ impl FastMath {
 impl<'a> Value<'a> {
     fn opcode(self) -> Option<LLVMOpcode> {
         match self.raw_kind() {
-            LLVMValueKind::LLVMInstructionValueKind => Some(llvm!(LLVMGetInstructionOpcode(self.0))),
+            LLVMValueKind::LLVMInstructionValueKind => {
+                Some(llvm!(LLVMGetInstructionOpcode(self.0)))
+            }
             LLVMValueKind::LLVMConstantExprValueKind => Some(llvm!(LLVMGetConstOpcode(self.0))),
             _ => None,
         }
@@ -175,7 +201,11 @@ impl<'a> Value<'a> {
                     _ => llvm!(LLVMGetFCmpPredicate(self.0)) as u32,
                 };
                 // SAFETY: `Predicate` has a variant for each of LLVM's, with its number.
-                Inst::Compare(unsafe { std::mem::transmute::<u32, Predicate>(number) }, at(0), at(1))
+                Inst::Compare(
+                    unsafe { std::mem::transmute::<u32, Predicate>(number) },
+                    at(0),
+                    at(1),
+                )
             }
             LLVMSelect => Inst::Select(at(0), at(1), at(2)),
             LLVMPHI => Inst::Phi,
@@ -188,7 +218,9 @@ impl<'a> Value<'a> {
             LLVMStore => Inst::Store { value: at(0), pointer: at(1) },
             LLVMAtomicRMW => AtomicOp::from_raw(llvm!(LLVMGetAtomicRMWBinOp(self.0)))
                 .map_or(Inst::Other, |op| Inst::AtomicRmw { op, pointer: at(0), value: at(1) }),
-            LLVMAtomicCmpXchg => Inst::CompareExchange { pointer: at(0), expected: at(1), new: at(2) },
+            LLVMAtomicCmpXchg => {
+                Inst::CompareExchange { pointer: at(0), expected: at(1), new: at(2) }
+            }
             LLVMFence => Inst::Fence,
             LLVMExtractElement => Inst::ExtractElement { vector: at(0), lane: at(1) },
             LLVMInsertElement => Inst::InsertElement { vector: at(0), value: at(1), lane: at(2) },
@@ -242,7 +274,11 @@ impl<'a> Value<'a> {
         assert!(self.is_call());
         let kind = super::global::attribute_kind("align");
         let attribute = llvm!(LLVMGetCallSiteEnumAttribute(self.0, index + 1, kind));
-        if attribute.is_null() { 1 } else { llvm!(LLVMGetEnumAttributeValue(attribute)).min(1 << 16) as u32 }
+        if attribute.is_null() {
+            1
+        } else {
+            llvm!(LLVMGetEnumAttributeValue(attribute)).min(1 << 16) as u32
+        }
     }
 
     pub fn has_bundles(self) -> bool {
@@ -290,14 +326,18 @@ impl<'a> Value<'a> {
 
     pub fn cases(self) -> Vec<(Self, Block<'a>)> {
         assert!(self.is(&[LLVMSwitch]));
-        let case = |(index, target)| (Self::new(llvm!(LLVMGetSwitchCaseValue(self.0, index))), target);
+        let case =
+            |(index, target)| (Self::new(llvm!(LLVMGetSwitchCaseValue(self.0, index))), target);
         (0..).zip(self.successors()).skip(1).map(case).collect()
     }
 
     /// The path of an `extractvalue` or `insertvalue`.
     pub fn indices(self) -> &'a [u32] {
         assert!(self.is(&[LLVMExtractValue, LLVMInsertValue]));
-        llvm!(std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize))
+        llvm!(std::slice::from_raw_parts(
+            LLVMGetIndices(self.0),
+            LLVMGetNumIndices(self.0) as usize
+        ))
     }
 
     /// `None` is a poison lane.
@@ -341,7 +381,8 @@ impl<'a> Value<'a> {
             [llvm!(LLVMGetOrdering(self.0)); 2]
         };
         let both = [LLVMAtomicOrderingAcquireRelease, LLVMAtomicOrderingSequentiallyConsistent];
-        let has = |one| orderings.iter().any(|ordering| *ordering == one || both.contains(ordering));
+        let has =
+            |one| orderings.iter().any(|ordering| *ordering == one || both.contains(ordering));
         (has(LLVMAtomicOrderingRelease), has(LLVMAtomicOrderingAcquire))
     }
 

@@ -208,7 +208,8 @@ impl Intrinsic {
             return Self::newer_than_llvm(function);
         };
         if slot.load(Relaxed) == 0 {
-            let name = super::copy_bytes(|length: &mut usize| llvm!(LLVMIntrinsicGetName(id, length)));
+            let name =
+                super::copy_bytes(|length: &mut usize| llvm!(LLVMIntrinsicGetName(id, length)));
             let matches = |pattern: &str| {
                 let is_same = |(a, b): (u8, &u8)| a == *b || (a == b'#' && b.is_ascii_digit());
                 pattern.len() == name.len() && pattern.bytes().zip(&name).all(is_same)
@@ -246,7 +247,12 @@ fn is_type_suffix(text: &[u8]) -> bool {
 
 impl<'a> Editor<'a> {
     /// Calls the overload of an intrinsic that has this result and takes these arguments.
-    pub fn intrinsic(&self, which: Intrinsic, result: Type<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+    pub fn intrinsic(
+        &self,
+        which: Intrinsic,
+        result: Type<'a>,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
         let parameters: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|v| v.ty()).collect();
         let signature = result.function(&parameters);
         let mut declared = self.intrinsics.borrow_mut();
@@ -267,10 +273,12 @@ impl<'a> Editor<'a> {
             assert!(!function.is_null(), "{name} has no overload `{signature}`");
             return Function(Value::new(function));
         }
-        let is_same = |f: &Function<'a>| f.signature() == signature && Intrinsic::of(*f) == Some(which);
+        let is_same =
+            |f: &Function<'a>| f.signature() == signature && Intrinsic::of(*f) == Some(which);
         self.functions().find(is_same).unwrap_or_else(|| {
             // LLVM adds a number if another overload has the name.
-            let function = self.declare_function(&(name.to_owned() + &suffix(signature)), signature);
+            let function =
+                self.declare_function(&(name.to_owned() + &suffix(signature)), signature);
             self.promise(*function, Promise::NoUnwind);
             self.promise(*function, Promise::WillReturn);
             let has_effect = signature.result().is_void() || name.contains(".atomic.");

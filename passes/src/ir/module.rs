@@ -25,7 +25,10 @@ impl<'ctx> Module<'ctx> {
 
     /// Wraps a module that someone else owns.
     pub(super) unsafe fn borrowed(raw: LLVMModuleRef) -> ManuallyDrop<Self> {
-        ManuallyDrop::new(Self { inner: llvm!(inkwell::module::Module::new(raw)), warnings: vec![] })
+        ManuallyDrop::new(Self {
+            inner: llvm!(inkwell::module::Module::new(raw)),
+            warnings: vec![],
+        })
     }
 
     /// Reads text or bitcode, unverified. Also says whether its data layout had the entry `ve`,
@@ -35,7 +38,11 @@ impl<'ctx> Module<'ctx> {
         static OPTIONS: Once = Once::new();
         OPTIONS.call_once(|| {
             let arguments = [c"dxil-opt".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
-            llvm!(llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()));
+            llvm!(llvm_sys::support::LLVMParseCommandLineOptions(
+                2,
+                arguments.as_ptr(),
+                c"".as_ptr()
+            ));
         });
 
         let mut report = shim::ParseReport::default();
@@ -45,9 +52,9 @@ impl<'ctx> Module<'ctx> {
             let error = Diagnostic::error(take_message(report.message));
             let source_line = take_message(report.source_line);
             return Err(match (u32::try_from(report.line), u32::try_from(report.column + 1)) {
-                (Ok(line @ 1..), Ok(column)) => {
-                    error.at(Position { file: name.into(), line, column }).quoting(source_line.trim())
-                }
+                (Ok(line @ 1..), Ok(column)) => error
+                    .at(Position { file: name.into(), line, column })
+                    .quoting(source_line.trim()),
                 _ => error,
             });
         }
@@ -134,7 +141,8 @@ impl<'ctx> Module<'ctx> {
     pub fn run_stock(&mut self, pipeline: &str) -> Outcome {
         let options = llvm!(LLVMCreatePassBuilderOptions());
         let no_machine = std::ptr::null_mut();
-        let error = llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), no_machine, options));
+        let error =
+            llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), no_machine, options));
         llvm!(LLVMDisposePassBuilderOptions(options));
         if error.is_null() {
             return Ok(());
@@ -200,16 +208,17 @@ impl<'ctx> Module<'ctx> {
         }
     }
 
-    /// Turns each division and remainder of more than `bits` bits into a loop.
-    pub fn expand_divisions_wider_than(&mut self, bits: u32) {
+    /// Turns each division and remainder of more than `bits` bits into a loop. Says whether there
+    /// was one.
+    pub fn expand_divisions_wider_than(&mut self, bits: u32) -> bool {
         let is_wide = |value: &Value<'_>| {
             value.ty().is_int()
                 && value.ty().bits() > bits
                 && matches!(value.inst(), Inst::Binary(op, ..) if op.is_division())
         };
-        for division in self.view().instructions().filter(is_wide).collect::<Vec<_>>() {
-            llvm!(shim::dxil_expand_division(division.0));
-        }
+        let divisions: Vec<_> = self.view().instructions().filter(is_wide).collect();
+        divisions.iter().for_each(|division| llvm!(shim::dxil_expand_division(division.0)));
+        !divisions.is_empty()
     }
 }
 

@@ -148,6 +148,10 @@ LLVMBasicBlockRef dxil_split_block_before(LLVMValueRef I) {
   return wrap(Head);
 }
 
+LLVMValueRef dxil_placeholder_select(LLVMValueRef Condition, LLVMValueRef Option) {
+  return wrap(SelectInst::Create(unwrap(Condition), unwrap(Option), unwrap(Option)));
+}
+
 bool dxil_is_removable(LLVMValueRef I) { return wouldInstructionBeTriviallyDead(instruction(I)); }
 
 void dxil_take_name(LLVMValueRef To, LLVMValueRef From) { unwrap(To)->takeName(unwrap(From)); }

@@ -32,8 +32,11 @@ unsafe extern "C" {
     ) -> LLVMModuleRef;
     pub fn dxil_each_struct_type(module: LLVMModuleRef, visit: Visit<LLVMTypeRef>, to: *mut c_void);
     pub fn dxil_erase_named_metadata(node: LLVMNamedMDNodeRef);
-    pub fn dxil_declare_intrinsic(module: LLVMModuleRef, id: c_uint, ty: LLVMTypeRef)
-    -> LLVMValueRef;
+    pub fn dxil_declare_intrinsic(
+        module: LLVMModuleRef,
+        id: c_uint,
+        ty: LLVMTypeRef,
+    ) -> LLVMValueRef;
     pub fn dxil_expand_constants_that_use(global: LLVMValueRef);
     pub fn dxil_remove_dead_constant_users(global: LLVMValueRef);
     pub fn dxil_delete_body(function: LLVMValueRef);
@@ -43,6 +46,7 @@ unsafe extern "C" {
     pub fn dxil_inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
     pub fn dxil_expand_division(division: LLVMValueRef);
     pub fn dxil_split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn dxil_placeholder_select(condition: LLVMValueRef, option: LLVMValueRef) -> LLVMValueRef;
     pub fn dxil_is_removable(instruction: LLVMValueRef) -> bool;
     pub fn dxil_take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxil_keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);

@@ -19,7 +19,8 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub(super) fn new(module: LLVMModuleRef) -> Self {
-        let (context, layout) = llvm!((LLVMGetModuleContext(module), LLVMGetModuleDataLayout(module)));
+        let (context, layout) =
+            llvm!((LLVMGetModuleContext(module), LLVMGetModuleDataLayout(module)));
         Self { module, context, layout, borrow: PhantomData }
     }
 
@@ -58,7 +59,8 @@ impl<'a> View<'a> {
 
     pub fn function(self, name: &str) -> Option<Function<'a>> {
         let (name, length) = (name.as_ptr().cast(), name.len());
-        Value::optional(llvm!(LLVMGetNamedFunctionWithLength(self.module, name, length))).map(Function)
+        Value::optional(llvm!(LLVMGetNamedFunctionWithLength(self.module, name, length)))
+            .map(Function)
     }
 
     pub fn global(self, name: &str) -> Option<Global<'a>> {

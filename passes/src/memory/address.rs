@@ -34,7 +34,14 @@ pub fn has_elements(ty: HandleType<'_>) -> bool {
 impl<'a> Address<'a> {
     pub fn new(b: &Editor<'a>, space: u32, offset: i32) -> Self {
         let (zero, offset) = (b.word(0), Offset::constant(offset));
-        Self { space: b.word(space), slot: zero, element: [zero; 3], offset, handle: None, integer: None }
+        Self {
+            space: b.word(space),
+            slot: zero,
+            element: [zero; 3],
+            offset,
+            handle: None,
+            integer: None,
+        }
     }
 
     pub fn null(b: &Editor<'a>) -> Self {
@@ -66,7 +73,9 @@ impl<'a> Encoding<'a> {
             let mut stride = 0;
             if let Space::Resource(resource) = space {
                 encoding.has_slots |= resource.is_indexed;
-                if let Some(ty) = HandleType::of(resource.handle.ty()).ok().filter(|&ty| has_elements(ty)) {
+                if let Some(ty) =
+                    HandleType::of(resource.handle.ty()).ok().filter(|&ty| has_elements(ty))
+                {
                     let coordinates = if ty.kind.is_texture() { ty.coordinates() } else { 1 };
                     encoding.coordinates = encoding.coordinates.max(coordinates);
                     stride = ty.size(**b) as u32;
@@ -91,7 +100,8 @@ impl<'a> Encoding<'a> {
 
     pub fn assemble(&self, b: &Editor<'a>, parts: &[Value<'a>]) -> Address<'a> {
         let mut parts = parts.iter().copied();
-        let mut take = |is_there: bool| is_there.then(|| parts.next()).flatten().unwrap_or(b.word(0));
+        let mut take =
+            |is_there: bool| is_there.then(|| parts.next()).flatten().unwrap_or(b.word(0));
         let (space, slot) = (take(self.strides.len() > 1), take(self.has_slots));
         let element = [0, 1, 2].map(|axis| take(axis < self.coordinates));
         let offset = Offset::scaled(take(true), self.granule);
@@ -106,7 +116,12 @@ impl<'a> Encoding<'a> {
         }
         let stride = b.choose(address.space, &self.strides);
         let element = address.element[0];
-        b.add(stride.as_u32().map_or_else(|| b.mul(element, stride), |stride| times(b, element, stride)), bytes)
+        b.add(
+            stride
+                .as_u32()
+                .map_or_else(|| b.mul(element, stride), |stride| times(b, element, stride)),
+            bytes,
+        )
     }
 
     pub fn pack_pointer(&self, b: &Editor<'a>, address: &Address<'a>) -> Fallible<Value<'a>> {

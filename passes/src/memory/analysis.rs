@@ -174,7 +174,13 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn access(&mut self, instruction: Value<'a>, pointer: Value<'a>, value: Value<'a>, reads: bool) {
+    fn access(
+        &mut self,
+        instruction: Value<'a>,
+        pointer: Value<'a>,
+        value: Value<'a>,
+        reads: bool,
+    ) {
         let (alignment, is_atomic) = (instruction.alignment(), instruction.is_atomic());
         self.learn(pointer, Fact::Access(Access { ty: value.ty(), alignment, reads, is_atomic }));
         self.pass_through_memory(value);
@@ -200,7 +206,9 @@ impl<'a> Graph<'a> {
                 // A GEP on null makes a pointer of an integer.
                 if base.is_zero() { self.join_node(value, ESCAPED) } else { self.join(base, value) }
             }
-            Inst::Cast(CastOp::AddressSpace | CastOp::BitCast, from) | Inst::Freeze(from) if is_tracked(value) => {
+            Inst::Cast(CastOp::AddressSpace | CastOp::BitCast, from) | Inst::Freeze(from)
+                if is_tracked(value) =>
+            {
                 self.join(from, value);
             }
             Inst::Cast(CastOp::IntToPtr, _) if is_tracked(value) => self.join_node(value, ESCAPED),
@@ -212,7 +220,10 @@ impl<'a> Graph<'a> {
                 self.join(left, right);
             }
             Inst::Phi | Inst::Select(..) if is_tracked(value) => {
-                value.operands().filter(|&from| is_tracked(from)).for_each(|from| self.join(from, value));
+                value
+                    .operands()
+                    .filter(|&from| is_tracked(from))
+                    .for_each(|from| self.join(from, value));
                 self.learn(value, Fact::Merges);
             }
             Inst::Load(pointer) => {
@@ -227,11 +238,14 @@ impl<'a> Graph<'a> {
                 self.pass_through_memory(value);
             }
             Inst::CompareExchange { pointer, new, .. } => self.access(value, pointer, new, true),
-            Inst::Intrinsic(which) if resource::is_binding(which) => self.learn(value, Fact::Root(value)),
+            Inst::Intrinsic(which) if resource::is_binding(which) => {
+                self.learn(value, Fact::Root(value))
+            }
             Inst::Intrinsic(which) if is_pointer_into_resource(which) => {
                 let handle = value.operand(0);
                 self.join(handle, value);
-                let counts_bytes = resource::HandleType::of(handle.ty()).is_ok_and(|ty| !super::address::has_elements(ty));
+                let counts_bytes = resource::HandleType::of(handle.ty())
+                    .is_ok_and(|ty| !super::address::has_elements(ty));
                 if which == Intrinsic::GetPointer && counts_bytes {
                     let granule = super::offset::Offset::scaled(value.operand(1), 1).alignment();
                     self.learn(value, Fact::Granule(granule));
@@ -239,11 +253,16 @@ impl<'a> Graph<'a> {
             }
             _ => {
                 let operands = value.operand_count() - u32::from(value.is_call());
-                for operand in value.operands().take(operands as usize).filter(|&operand| is_tracked(operand)) {
+                for operand in
+                    value.operands().take(operands as usize).filter(|&operand| is_tracked(operand))
+                {
                     self.learn(operand, Fact::UnknownUse);
                 }
                 if is_tracked(value) {
-                    self.learn(value, if is_handle(value) { Fact::Root(value) } else { Fact::UnknownUse });
+                    self.learn(
+                        value,
+                        if is_handle(value) { Fact::Root(value) } else { Fact::UnknownUse },
+                    );
                 }
             }
         }
@@ -281,7 +300,11 @@ impl<'a> Graph<'a> {
             let root = self.find(node);
             if root == node {
                 numbers[node] = classes.len();
-                classes.push(Class { granule: GREATEST_GRANULE, escapes: node == ESCAPED, ..Class::default() });
+                classes.push(Class {
+                    granule: GREATEST_GRANULE,
+                    escapes: node == ESCAPED,
+                    ..Class::default()
+                });
             }
             numbers[node] = numbers[root];
         }
@@ -303,7 +326,8 @@ impl<'a> Graph<'a> {
                     match &mut class.spaces[position as usize] {
                         Space::Private | Space::Shared => class.objects.push(root),
                         Space::Resource(known) if is_binding_call(root) => {
-                            known.is_indexed |= selects_element(root) && root.operand(INDEX) != known.handle.operand(INDEX);
+                            known.is_indexed |= selects_element(root)
+                                && root.operand(INDEX) != known.handle.operand(INDEX);
                         }
                         _ => {}
                     }
@@ -320,13 +344,18 @@ impl<'a> Graph<'a> {
 fn space_and_key<'a>(view: View<'a>, root: Value<'a>) -> (Space<'a>, Values<'a>) {
     if is_binding_call(root) {
         let is_indexed = selects_element(root) && !root.operand(INDEX).is_constant();
-        let key = (0..).zip(root.operands()).filter(|&(index, _)| index != INDEX).map(|operand| operand.1);
+        let key = (0..)
+            .zip(root.operands())
+            .filter(|&(index, _)| index != INDEX)
+            .map(|operand| operand.1);
         return (Space::Resource(Resource { handle: root, is_indexed }), key.collect());
     }
     let (space, key) = match root.ty().kind() {
         TypeKind::Target => (Space::Resource(Resource { handle: root, is_indexed: false }), root),
         _ if root.kind() == ValueKind::Argument => (Space::Parameter(root), root),
-        TypeKind::Pointer(GROUPSHARED_SPACE) if root.as_global().is_some() => (Space::Shared, view.word(1)),
+        TypeKind::Pointer(GROUPSHARED_SPACE) if root.as_global().is_some() => {
+            (Space::Shared, view.word(1))
+        }
         _ => (Space::Private, view.word(0)),
     };
     (space, Values::from_slice(&[key]))

@@ -2,9 +2,9 @@
 
 use super::address::{Address, Encoding};
 use super::analysis::{Analysis, Class, Space};
-use super::offset::Step;
+use super::offset::{Step, constant_step};
 use crate::diagnostic::{Fallible, error};
-use crate::ir::{BinaryOp, CastOp, Editor, Inst, Map, Type, TypeKind, Value, ValueKind};
+use crate::ir::{BinaryOp, CastOp, Editor, Inst, Map, Type, TypeKind, Value, ValueKind, View};
 use crate::limits;
 use crate::target::{GROUPSHARED_SPACE, Target};
 
@@ -25,7 +25,11 @@ impl<'a> Cells<'a> {
     }
 
     pub fn pointer(self, b: &Editor<'a>, index: Value<'a>) -> Value<'a> {
-        if self.ty.is_aggregate() { b.in_bounds_gep(self.ty, self.base, &[b.word(0), index]) } else { self.base }
+        if self.ty.is_aggregate() {
+            b.in_bounds_gep(self.ty, self.base, &[b.word(0), index])
+        } else {
+            self.base
+        }
     }
 }
 
@@ -34,6 +38,15 @@ pub fn declared_type(object: Value<'_>) -> Option<Type<'_>> {
         Inst::Alloca { ty, .. } => Some(ty),
         _ => object.as_global().map(|global| global.value_type()),
     }
+}
+
+/// The variable or parameter that a pointer is a constant way into, and which cell that is.
+pub fn constant_cell<'a>(view: View<'a>, pointer: Value<'a>) -> Option<(Value<'a>, i64)> {
+    let Inst::Gep(base) = pointer.inst() else { return Some((pointer, 0)) };
+    let ty = declared_type(base)?;
+    let cell = if let TypeKind::Array(element, _) = ty.kind() { element } else { ty };
+    let (bytes, size) = (constant_step(view, pointer)?, view.size_of(cell) as i64);
+    (bytes.checked_rem(size)? == 0).then(|| (base, bytes / size))
 }
 
 /// Where each object lies in its space.
@@ -45,7 +58,12 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn add_class(&mut self, b: &Editor<'a>, analysis: &Analysis<'a>, number: usize) -> Fallible {
+    pub fn add_class(
+        &mut self,
+        b: &Editor<'a>,
+        analysis: &Analysis<'a>,
+        number: usize,
+    ) -> Fallible {
         let class = &analysis.classes[number];
         for &object in &class.objects {
             let blame = |error: crate::diagnostic::Diagnostic| match object.as_global() {
@@ -59,7 +77,9 @@ impl<'a> Layout<'a> {
             let start = end.next_multiple_of(alignment.max(class.granule).max(8).into());
             *end = start.saturating_add(size.max(1));
             let is_shared = class.spaces[space as usize] == Space::Shared;
-            if is_shared { limits::GROUPSHARED_BYTES } else { limits::PRIVATE_BYTES }.check(*end).map_err(blame)?;
+            if is_shared { limits::GROUPSHARED_BYTES } else { limits::PRIVATE_BYTES }
+                .check(*end)
+                .map_err(blame)?;
             self.offsets.insert(object, start as u32);
         }
         Ok(())
@@ -70,34 +90,59 @@ fn measure<'a>(b: &Editor<'a>, object: Value<'a>, class: &Class<'a>) -> Fallible
     let Some(ty) = declared_type(object) else { return Ok((1, 1)) };
     let count = match object.inst() {
         Inst::Alloca { count, .. } => {
-            if class.escapes && object.block() != object.block().function().entry() && object.block().is_in_cycle() {
-                return Err(error!("an alloca in a loop needs memory of run-time size, which DXIL lacks"));
+            if class.escapes
+                && object.block() != object.block().function().entry()
+                && object.block().is_in_cycle()
+            {
+                return Err(error!(
+                    "an alloca in a loop needs memory of run-time size, which DXIL lacks"
+                ));
             }
             count.as_int().ok_or_else(|| error!("DXIL has no alloca of run-time size"))?
         }
-        _ if !ty.is_sized() || (object.is_declaration() && object.ty() != b.pointer(GROUPSHARED_SPACE)) => {
+        _ if !ty.is_sized()
+            || (object.is_declaration() && object.ty() != b.pointer(GROUPSHARED_SPACE)) =>
+        {
             return Err(error!("a global variable is used, but not defined")
                 .help("define it, or read the data from a buffer"));
         }
         _ => 1,
     };
-    Ok((size_without_wrapping(b, ty).saturating_mul(count), object.alignment().max(b.alignment_of(ty))))
+    Ok((
+        size_without_wrapping(b, ty).saturating_mul(count),
+        object.alignment().max(b.alignment_of(ty)),
+    ))
 }
 
 /// LLVM's sizes wrap around at 2^61 bytes.
 fn size_without_wrapping<'a>(b: &Editor<'a>, ty: Type<'a>) -> u64 {
-    let parts = ty.constituents().map(|part| size_without_wrapping(b, part)).fold(0, u64::saturating_add);
-    let least = if let TypeKind::Array(_, length) = ty.kind() { parts.saturating_mul(length) } else { parts };
+    let parts =
+        ty.constituents().map(|part| size_without_wrapping(b, part)).fold(0, u64::saturating_add);
+    let least = if let TypeKind::Array(_, length) = ty.kind() {
+        parts.saturating_mul(length)
+    } else {
+        parts
+    };
     if least >> 48 == 0 { b.size_of(ty) } else { u64::MAX }
 }
 
 /// The one scalar type that all accesses have, or else a word.
-fn choose_cell<'a>(b: &Editor<'a>, target: Target, class: &Class<'a>, is_private: bool) -> Type<'a> {
+fn choose_cell<'a>(
+    b: &Editor<'a>,
+    target: Target,
+    class: &Class<'a>,
+    is_private: bool,
+) -> Type<'a> {
     let mut scalars = Vec::new();
     let mut add = |scalar: Type<'a>, alignment: u32| {
         let size = if scalar.is_number() { b.stored_size_of(scalar) as u32 } else { 4 };
-        let cell = if target.has_type(scalar) && scalar.bits() > 1 { scalar } else { b.int_type(8 * size) };
-        let fits = (target.has_type(cell) || (is_private && size <= 2)) && alignment.max(class.granule) >= size;
+        let cell = if target.has_type(scalar) && scalar.bits() > 1 {
+            scalar
+        } else {
+            b.int_type(8 * size)
+        };
+        let fits = (target.has_type(cell) || (is_private && size <= 2))
+            && alignment.max(class.granule) >= size;
         let cell = if fits { cell } else { b.i32() };
         if !scalars.contains(&cell) {
             scalars.push(cell);
@@ -139,7 +184,8 @@ impl<'a> Builder<'a, '_> {
         let is_inside = |object: &Value<'a>| self.analysis.space_of(*object) == Some(space);
         let objects: Vec<_> = class.objects.iter().copied().filter(is_inside).collect();
         let cell_size = u64::from(cell.bits() / 8);
-        let count = self.layout.sizes.get(&(number, space)).map_or(1, |size| size.div_ceil(cell_size));
+        let count =
+            self.layout.sizes.get(&(number, space)).map_or(1, |size| size.div_ceil(cell_size));
         let stored = if self.target.has_type(cell) { cell } else { b.i32() };
         let ty = if count == 1 { stored } else { stored.array(count) };
 
@@ -154,7 +200,8 @@ impl<'a> Builder<'a, '_> {
             }),
             None => {
                 let contents = self.initial_contents(&objects, ty, cell, is_shared)?;
-                let is_fixed = |object: &Value<'a>| object.as_global().is_some_and(|g| g.is_read_only());
+                let is_fixed =
+                    |object: &Value<'a>| object.as_global().is_some_and(|g| g.is_read_only());
                 let is_read_only = !is_shared && objects.iter().all(is_fixed);
                 let address_space = if is_shared { GROUPSHARED_SPACE } else { 0 };
                 *b.add_global(name, ty, address_space, Some(contents), is_read_only)
@@ -172,7 +219,8 @@ impl<'a> Builder<'a, '_> {
         is_shared: bool,
     ) -> Fallible<Value<'a>> {
         let with_contents = |&object: &Value<'a>| {
-            let contents = object.as_global()?.initializer().filter(|contents| !contents.is_undefined())?;
+            let contents =
+                object.as_global()?.initializer().filter(|contents| !contents.is_undefined())?;
             Some((object, contents))
         };
         let given: Vec<_> = objects.iter().filter_map(with_contents).collect();
@@ -180,19 +228,25 @@ impl<'a> Builder<'a, '_> {
             return Ok(if given.is_empty() || is_shared { ty.undef() } else { ty.zero() });
         };
         if is_shared {
-            return Err(error!("the groupshared variable `@{}` has an initializer, which DXIL lacks", first.name())
-                .help("store the values, then synchronize the group"));
+            return Err(error!(
+                "the groupshared variable `@{}` has an initializer, which DXIL lacks",
+                first.name()
+            )
+            .help("store the values, then synchronize the group"));
         }
         let size = cell.bits() as usize / 8;
         let mut bytes = vec![0; ty.member_count().max(1) as usize * size];
         for (object, contents) in given {
             let start = self.layout.offsets.get(&object).copied().unwrap_or_default();
-            self.write(contents, &mut bytes[start as usize..])
-                .map_err(|error| error.note(format!("in the initializer of `@{}`", object.name())))?;
+            self.write(contents, &mut bytes[start as usize..]).map_err(|error| {
+                error.note(format!("in the initializer of `@{}`", object.name()))
+            })?;
         }
         let stored = if ty.is_aggregate() { ty.member(0) } else { ty };
-        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        let cells: Vec<_> = bytes.chunks(size).map(|bytes| stored.number_with_bits(number(bytes))).collect();
+        let number =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let cells: Vec<_> =
+            bytes.chunks(size).map(|bytes| stored.number_with_bits(number(bytes))).collect();
         Ok(if ty.is_aggregate() { ty.constant(&cells) } else { cells[0] })
     }
 
@@ -211,7 +265,12 @@ impl<'a> Builder<'a, '_> {
         let number = match ty.is_vector() {
             true => {
                 let whole = b.int_type(b.bit_size_of(ty));
-                let place = |lane: u32| b.shl(b.fit(b.freeze(b.extract(constant, lane)), whole.bits()), lane * ty.bits());
+                let place = |lane: u32| {
+                    b.shl(
+                        b.fit(b.freeze(b.extract(constant, lane)), whole.bits()),
+                        lane * ty.bits(),
+                    )
+                };
                 (0..ty.lanes()).map(place).fold(whole.zero(), |all, lane| b.or(all, lane))
             }
             false => self.evaluate(constant).ok_or_else(unknown)?,
@@ -227,23 +286,34 @@ impl<'a> Builder<'a, '_> {
     /// The bits of a constant number or pointer, with our addresses for those of objects.
     fn evaluate(&self, constant: Value<'a>) -> Option<Value<'a>> {
         let b = self.b;
-        let bits = Some(constant.ty()).filter(|ty| ty.is_number() || ty.is_pointer()).map(|ty| b.bit_size_of(ty))?;
+        let bits = Some(constant.ty())
+            .filter(|ty| ty.is_number() || ty.is_pointer())
+            .map(|ty| b.bit_size_of(ty))?;
         Some(match (constant.kind(), constant.inst()) {
-            (ValueKind::Data | ValueKind::Undefined, _) if constant.ty().is_pointer() => b.int_type(bits).zero(),
+            (ValueKind::Data | ValueKind::Undefined, _) if constant.ty().is_pointer() => {
+                b.int_type(bits).zero()
+            }
             (ValueKind::Data | ValueKind::Undefined, _) => b.to_bits(b.freeze(constant)),
             (ValueKind::Global | ValueKind::Function, _) => {
                 let class = &self.analysis.classes[self.analysis.class_of(constant)?];
-                let (space, offset) = (self.analysis.space_of(constant)?, *self.layout.offsets.get(&constant)?);
-                b.fit(Encoding::new(b, class).pack_pointer(b, &Address::new(b, space, offset as i32)).ok()?, bits)
+                let (space, offset) =
+                    (self.analysis.space_of(constant)?, *self.layout.offsets.get(&constant)?);
+                b.fit(
+                    Encoding::new(b, class)
+                        .pack_pointer(b, &Address::new(b, space, offset as i32))
+                        .ok()?,
+                    bits,
+                )
             }
             (_, Inst::Gep(base)) => {
                 let step = Some(Step::of(**b, constant)).filter(|step| step.terms.is_empty())?;
                 step.added_to(b, self.evaluate(base)?)
             }
             (_, Inst::Cast(op, from)) if op != CastOp::SExt => b.fit(self.evaluate(from)?, bits),
-            (_, Inst::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor), left, right)) => {
-                b.binary(op, self.evaluate(left)?, self.evaluate(right)?)
-            }
+            (
+                _,
+                Inst::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor), left, right),
+            ) => b.binary(op, self.evaluate(left)?, self.evaluate(right)?),
             _ => return None,
         })
     }

@@ -28,7 +28,11 @@ impl<'a> Place<'a, '_> {
             Storage::Cells(cells) => b.atomic_rmw(native_op, self.cell_pointer(cells), operand),
             Storage::Resource { handle, .. } => {
                 let [x, y, z] = self.coordinates();
-                b.intrinsic(Intrinsic::AtomicBinOp, operand.ty(), &[handle, b.word(code as u32), x, y, z, operand])
+                b.intrinsic(
+                    Intrinsic::AtomicBinOp,
+                    operand.ty(),
+                    &[handle, b.word(code as u32), x, y, z, operand],
+                )
             }
         };
         Ok(b.bitcast(old, ty))
@@ -60,23 +64,35 @@ impl<'a> Place<'a, '_> {
             Storage::Resource { ty, .. } => ty.check_atomic(self.target, bits)?,
         }
         if self.unit() < 4 || self.remainder(bits / 8) != Some(0) {
-            return Err(error!("an atomic or narrow write needs its address aligned, in elements of whole words"));
+            return Err(error!(
+                "an atomic or narrow write needs its address aligned, in elements of whole words"
+            ));
         }
         Ok(if let Storage::Cells(_) = self.storage { bits == 8 * self.unit() } else { bits >= 32 })
     }
 
     fn exchange_unit(self, expected: Value<'a>, new: Value<'a>) -> Value<'a> {
         match self.storage {
-            Storage::Cells(cells) => self.b.compare_exchange(self.cell_pointer(cells), expected, new),
+            Storage::Cells(cells) => {
+                self.b.compare_exchange(self.cell_pointer(cells), expected, new)
+            }
             Storage::Resource { handle, .. } => {
                 let [x, y, z] = self.coordinates();
-                self.b.intrinsic(Intrinsic::AtomicCompareExchange, new.ty(), &[handle, x, y, z, expected, new])
+                self.b.intrinsic(
+                    Intrinsic::AtomicCompareExchange,
+                    new.ty(),
+                    &[handle, x, y, z, expected, new],
+                )
             }
         }
     }
 
     /// Replaces the value by a function of it, and gives the old one.
-    fn atomic_apply(self, ty: Type<'a>, function: impl Fn(Value<'a>) -> Value<'a>) -> Fallible<Value<'a>> {
+    fn atomic_apply(
+        self,
+        ty: Type<'a>,
+        function: impl Fn(Value<'a>) -> Value<'a>,
+    ) -> Fallible<Value<'a>> {
         let (b, bits) = (self.b, self.b.bit_size_of(ty));
         if !self.is_contended() {
             let old = self.load(ty)?;
@@ -88,7 +104,8 @@ impl<'a> Place<'a, '_> {
         // A wrong first guess costs one turn, and works where nothing can be loaded.
         let [whole] = b.repeat([b.int_type(width).zero()], |[guess]| {
             let others = b.and(guess, b.not(b.shl(guess.ty().mask(0..bits), shift)));
-            let new = b.shl(b.fit(b.bitcast(function(field(guess)), b.int_type(bits)), width), shift);
+            let new =
+                b.shl(b.fit(b.bitcast(function(field(guess)), b.int_type(bits)), width), shift);
             let found = unit.exchange_unit(guess, b.or(others, new));
             ([found], b.ne(found, guess))
         });
@@ -117,8 +134,12 @@ fn compute<'a>(b: &Editor<'a>, op: AtomicOp, old: Value<'a>, value: Value<'a>) -
         AtomicOp::FMaximum => call(Intrinsic::Maximum),
         AtomicOp::FMinimum => call(Intrinsic::Minimum),
         AtomicOp::IncrementWrap => b.select(b.ult(old, value), b.add(old, 1), 0),
-        AtomicOp::DecrementWrap => b.select(b.or(b.eq(old, 0), b.ugt(old, value)), value, b.sub(old, 1)),
-        AtomicOp::SubIfAtLeast => b.select(b.compare(Predicate::Uge, old, value), b.sub(old, value), old),
+        AtomicOp::DecrementWrap => {
+            b.select(b.or(b.eq(old, 0), b.ugt(old, value)), value, b.sub(old, 1))
+        }
+        AtomicOp::SubIfAtLeast => {
+            b.select(b.compare(Predicate::Uge, old, value), b.sub(old, value), old)
+        }
         AtomicOp::SubSaturating => call(Intrinsic::USubSat),
     }
 }

@@ -4,7 +4,9 @@ use super::arena::declared_type;
 use super::offset::{Step, chain, root_of};
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::dxil::resource::HandleType;
-use crate::ir::{AtomicOp, CastOp, Editor, Inst, Intrinsic, Module, Rewrite, Type, TypeKind, Value, Values};
+use crate::ir::{
+    AtomicOp, CastOp, Editor, Inst, Intrinsic, Module, Rewrite, Type, TypeKind, Value, Values,
+};
 use crate::resources::cbuffers::is_padding;
 
 /// A longer copy or fill becomes a loop.
@@ -22,7 +24,8 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
         use Intrinsic::*;
         let is_ours = |which| {
-            let is_other = matches!(which, PtrMask | LoadRelative | MemsetPattern | MatrixLoad | MatrixStore);
+            let is_other =
+                matches!(which, PtrMask | LoadRelative | MemsetPattern | MatrixLoad | MatrixStore);
             is_block_move(which) || is_interlocked(which) || is_other
         };
         b.rewrite_each(b.calls_in_order(is_ours), |call| {
@@ -38,16 +41,20 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
                     Rewrite::With(b.advance(at(0), distance))
                 }
                 Some(MemsetPattern) => {
-                    b.count(b.word(0), b.fit(at(2), 32), |index| _ = b.store(at(1), b.gep(at(1).ty(), at(0), &[index]), 1));
+                    b.count(b.word(0), b.fit(at(2), 32), |index| {
+                        _ = b.store(at(1), b.gep(at(1).ty(), at(0), &[index]), 1)
+                    });
                     Rewrite::Erase
                 }
                 Some(MatrixLoad) => {
                     let load = |pointer| b.load(call.ty().scalar(), pointer, 1);
-                    let lanes: Values<'_> = matrix_elements(b, call, call.ty(), 0).into_iter().map(load).collect();
+                    let lanes: Values<'_> =
+                        matrix_elements(b, call, call.ty(), 0).into_iter().map(load).collect();
                     Rewrite::With(b.assemble(call.ty(), &lanes))
                 }
                 Some(MatrixStore) => {
-                    let pairs = b.lanes(at(0)).into_iter().zip(matrix_elements(b, call, at(0).ty(), 1));
+                    let pairs =
+                        b.lanes(at(0)).into_iter().zip(matrix_elements(b, call, at(0).ty(), 1));
                     pairs.for_each(|(lane, pointer)| _ = b.store(lane, pointer, 1));
                     Rewrite::Erase
                 }
@@ -61,7 +68,9 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
 fn matrix_elements<'a>(b: &Editor<'a>, call: Value<'a>, ty: Type<'a>, first: u32) -> Values<'a> {
     let (base, stride) = (call.operand(first), call.operand(first + 1));
     let rows = call.operand(first + 3).as_u32().unwrap_or(1).max(1);
-    (0..ty.lanes()).map(|lane| b.gep(ty.scalar(), base, &[b.add(b.mul(stride, lane / rows), lane % rows)])).collect()
+    (0..ty.lanes())
+        .map(|lane| b.gep(ty.scalar(), base, &[b.add(b.mul(stride, lane / rows), lane % rows)]))
+        .collect()
 }
 
 pub fn is_interlocked(which: Intrinsic) -> bool {
@@ -87,8 +96,16 @@ pub fn interlocked<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> Fal
         && arguments[1..].iter().all(|value| value.ty() == call.ty());
     let old = match (op, &arguments[..]) {
         (Some(op), &[pointer, value]) if is_number && is_typed => b.atomic_rmw(op, pointer, value),
-        (None, &[pointer, expected, new]) if is_number && is_typed => b.compare_exchange(pointer, expected, new),
-        _ => return Err(error!("`{}` takes a pointer, then integers of its result's type", which.name()).on(call)),
+        (None, &[pointer, expected, new]) if is_number && is_typed => {
+            b.compare_exchange(pointer, expected, new)
+        }
+        _ => {
+            return Err(error!(
+                "`{}` takes a pointer, then integers of its result's type",
+                which.name()
+            )
+            .on(call));
+        }
     };
     b.take_name(old, call);
     Ok(Rewrite::With(old))
@@ -112,7 +129,8 @@ impl<'a> End<'a> {
     fn new(b: &Editor<'a>, call: Value<'a>, index: u32) -> Self {
         let (pointer, root) = (call.operand(index), root_of(call.operand(index)));
         let steps = chain(pointer).filter(|link| matches!(link.inst(), Inst::Gep(_)));
-        let mut offset = steps.fold(0, |sum: i64, gep| sum.wrapping_add(Step::of(**b, gep).constant)) as u64;
+        let mut offset =
+            steps.fold(0, |sum: i64, gep| sum.wrapping_add(Step::of(**b, gep).constant)) as u64;
         let mut ty = declared_type(root);
         if root.intrinsic() == Some(Intrinsic::GetPointer) {
             let resource = HandleType::of(root.operand(0).ty()).ok();
@@ -121,7 +139,11 @@ impl<'a> End<'a> {
                 offset = offset.wrapping_add(root.operand(1).as_int().unwrap_or_default());
             }
         }
-        Self { pointer, alignment: call.argument_alignment(index), shape: ty.filter(|ty| ty.is_sized()).map(|ty| (ty, offset)) }
+        Self {
+            pointer,
+            alignment: call.argument_alignment(index),
+            shape: ty.filter(|ty| ty.is_sized()).map(|ty| (ty, offset)),
+        }
     }
 
     /// The scalar that the object declares at this distance, if one begins there.
@@ -130,7 +152,9 @@ impl<'a> End<'a> {
         let mut offset = start.wrapping_add(distance).checked_rem(b.size_of(ty))?;
         while ty.is_aggregate() || ty.is_vector() {
             let index = match ty.kind() {
-                TypeKind::Struct => (0..ty.member_count()).rfind(|&field| b.offset_of(ty, field) <= offset)?,
+                TypeKind::Struct => {
+                    (0..ty.member_count()).rfind(|&field| b.offset_of(ty, field) <= offset)?
+                }
                 _ => offset.checked_div(b.offset_of(ty, 1))?,
             };
             (ty, offset) = (ty.member(index), offset - b.offset_of(ty, index));
@@ -162,7 +186,9 @@ struct Move<'a, 'b> {
 }
 
 fn block_move<'a>(b: &Editor<'a>, call: Value<'a>) -> Rewrite<'a> {
-    let Some(which) = call.intrinsic().filter(|&which| is_block_move(which)) else { return Rewrite::Keep };
+    let Some(which) = call.intrinsic().filter(|&which| is_block_move(which)) else {
+        return Rewrite::Keep;
+    };
     let source = call.operand(1).ty().is_pointer().then(|| End::new(b, call, 1));
     let job = Move { b, to: End::new(b, call, 0), source, byte: call.operand(1) };
     let may_overlap = which == Intrinsic::Memmove;
@@ -177,12 +203,19 @@ impl<'a> Move<'a, '_> {
     /// The type in which to move the bytes at `distance`, of which `left` remain.
     fn piece(&self, distance: u64, left: u64) -> Type<'a> {
         let b = self.b;
-        let declared = |distance| self.source.into_iter().chain([self.to]).find_map(|end| end.scalar_at(b, distance));
+        let declared = |distance| {
+            self.source.into_iter().chain([self.to]).find_map(|end| end.scalar_at(b, distance))
+        };
         let can_fill = |ty: &Type<'a>| self.source.is_some() || ty.is_number();
-        declared(distance).filter(|&ty| b.stored_size_of(ty) <= left).filter(can_fill).unwrap_or_else(|| {
-            let size = (1..left.min(4)).find(|&size| declared(distance + size).is_some()).unwrap_or(left.min(4));
-            b.int_type(8 << size.ilog2())
-        })
+        declared(distance)
+            .filter(|&ty| b.stored_size_of(ty) <= left)
+            .filter(can_fill)
+            .unwrap_or_else(|| {
+                let size = (1..left.min(4))
+                    .find(|&size| declared(distance + size).is_some())
+                    .unwrap_or(left.min(4));
+                b.int_type(8 << size.ilog2())
+            })
     }
 
     fn fetch(&self, ty: Type<'a>, locate: impl Fn(End<'a>) -> (Value<'a>, u32)) -> Value<'a> {
@@ -205,7 +238,11 @@ impl<'a> Move<'a, '_> {
         while distance < length {
             let ty = self.piece(distance, length - distance);
             let piece = (self.fetch(ty, |end| end.byte(b, distance)), distance);
-            if may_overlap { delayed.push(piece) } else { store(piece) }
+            if may_overlap {
+                delayed.push(piece)
+            } else {
+                store(piece)
+            }
             distance += b.stored_size_of(ty);
         }
         delayed.into_iter().for_each(store);
@@ -213,7 +250,8 @@ impl<'a> Move<'a, '_> {
 
     fn looped(&self, length: Value<'a>, may_overlap: bool) {
         let b = self.b;
-        let alignment = self.source.map_or(self.to.alignment, |source| source.alignment.min(self.to.alignment));
+        let alignment =
+            self.source.map_or(self.to.alignment, |source| source.alignment.min(self.to.alignment));
         let widest = if length.is_constant() { 8 } else { alignment.min(8) };
         let ty = Some(self.piece(0, widest.into())).filter(|ty| ty.is_number()).unwrap_or(b.i32());
         let size = b.stored_size_of(ty);
@@ -225,17 +263,22 @@ impl<'a> Move<'a, '_> {
                 return;
             }
             b.count(start, end, |index| {
-                let index = if is_backward { b.sub(b.add(start, b.sub(end, 1)), index) } else { index };
+                let index =
+                    if is_backward { b.sub(b.add(start, b.sub(end, 1)), index) } else { index };
                 let locate = |side: End<'a>| side.element(b, index, b.stored_size_of(ty));
                 let (value, (pointer, alignment)) = (self.fetch(ty, locate), locate(self.to));
                 b.store(value, pointer, alignment);
             });
         };
         let forward = || [whole].into_iter().chain(tail).for_each(|part| run(part, false));
-        let Some(source) = self.source.filter(|source| may_overlap && !self.is_apart_from(*source)) else {
+        let Some(source) = self.source.filter(|source| may_overlap && !self.is_apart_from(*source))
+        else {
             return forward();
         };
-        let is_ahead = b.ugt(self.to.pointer, b.cast(CastOp::AddressSpace, source.pointer, self.to.pointer.ty()));
+        let is_ahead = b.ugt(
+            self.to.pointer,
+            b.cast(CastOp::AddressSpace, source.pointer, self.to.pointer.ty()),
+        );
         b.when(b.not(is_ahead), forward);
         b.when(is_ahead, || tail.into_iter().chain([whole]).for_each(|part| run(part, true)));
     }

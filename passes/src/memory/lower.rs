@@ -45,7 +45,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
             let Some(encoding) = &encodings[number] else { continue };
             layout.add_class(b, analysis, number)?;
             class.objects.iter().for_each(|&object| b.discard_if_unused(object));
-            if class.escapes && encoding.offset_bits < 32 && !class.spaces.iter().all(Space::is_variable) {
+            if class.escapes
+                && encoding.offset_bits < 32
+                && !class.spaces.iter().all(Space::is_variable)
+            {
                 let mebibytes = (1_u64 << encoding.offset_bits >> 20).saturating_sub(1);
                 b.report(Diagnostic::warning(format!(
                     "pointers into several buffers are kept in memory or as integers, where they \
@@ -54,7 +57,17 @@ impl<'a, 'b> Lowering<'a, 'b> {
             }
         }
         let (arenas, addresses, phis) = Default::default();
-        Ok(Self { b, scope, target: Target::of(**b)?, analysis, layout, encodings, arenas, addresses, phis })
+        Ok(Self {
+            b,
+            scope,
+            target: Target::of(**b)?,
+            analysis,
+            layout,
+            encodings,
+            arenas,
+            addresses,
+            phis,
+        })
     }
 
     fn function(&mut self, function: Function<'a>) -> Fallible {
@@ -72,7 +85,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
                     b.before(block.terminator());
                     by_block.insert(block, b.speculatively(|| self.parts(phi, value))?);
                 }
-                parts.iter().zip(&by_block[&block]).for_each(|(&part, &value)| b.add_incoming(part, value, block));
+                parts
+                    .iter()
+                    .zip(&by_block[&block])
+                    .for_each(|(&part, &value)| b.add_incoming(part, value, block));
             }
         }
         Ok(())
@@ -113,7 +129,11 @@ impl<'a, 'b> Lowering<'a, 'b> {
             _ if is_tracked(instruction) => self.define(instruction),
             Inst::Intrinsic(which) if which.is_directx() && instruction.operand_count() > 1 => {
                 let handle = instruction.operand(0);
-                if is_handle(handle) && self.is_ours(handle) { self.use_handle(instruction, handle) } else { Ok(Rewrite::Keep) }
+                if is_handle(handle) && self.is_ours(handle) {
+                    self.use_handle(instruction, handle)
+                } else {
+                    Ok(Rewrite::Keep)
+                }
             }
             _ => Ok(Rewrite::Keep),
         }
@@ -145,7 +165,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let b = self.b;
         if let Some(space) = self.analysis.space_of(value) {
             let offset = self.layout.offsets.get(&value).map_or(0, |&offset| offset as i32);
-            let mut address = Address { handle: is_handle(value).then_some(value), ..Address::new(b, space, offset) };
+            let mut address = Address {
+                handle: is_handle(value).then_some(value),
+                ..Address::new(b, space, offset)
+            };
             if resource::is_binding_call(value) {
                 address.slot = value.operand(INDEX);
             }
@@ -156,23 +179,35 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 let (step, from) = (Step::of(**b, value), self.address(base)?);
                 // A pointer made of an integer may be no address at all, and must keep every bit.
                 let is_number = from.integer.is_some() || base.is_zero();
-                let integer = if is_number { Some(step.added_to(b, self.integer(base)?)) } else { None };
+                let integer =
+                    if is_number { Some(step.added_to(b, self.integer(base)?)) } else { None };
                 match (integer, self.class(value)) {
-                    (Some(integer), Some((.., encoding))) if base.is_zero() => encoding.unpack_pointer(b, integer),
+                    (Some(integer), Some((.., encoding))) if base.is_zero() => {
+                        encoding.unpack_pointer(b, integer)
+                    }
                     _ => Address { offset: from.offset.add(b, step.offset(b)), integer, ..from },
                 }
             }
-            Inst::Cast(CastOp::IntToPtr, integer) => self.assemble(value, &[b.fit(integer, b.bit_size_of(value.ty()))]),
+            Inst::Cast(CastOp::IntToPtr, integer) => {
+                self.assemble(value, &[b.fit(integer, b.bit_size_of(value.ty()))])
+            }
             Inst::Cast(_, from) | Inst::Freeze(from) => {
                 let from = self.address(from)?;
-                Address { integer: from.integer.map(|integer| b.fit(integer, b.bit_size_of(value.ty()))), ..from }
+                Address {
+                    integer: from.integer.map(|integer| b.fit(integer, b.bit_size_of(value.ty()))),
+                    ..from
+                }
             }
             Inst::Select(condition, yes, no) => {
                 let pairs = self.parts(value, yes)?.into_iter().zip(self.parts(value, no)?);
-                self.assemble(value, &pairs.map(|(yes, no)| b.select(condition, yes, no)).collect::<Values<'a>>())
+                self.assemble(
+                    value,
+                    &pairs.map(|(yes, no)| b.select(condition, yes, no)).collect::<Values<'a>>(),
+                )
             }
             Inst::Phi => {
-                let parts: Values<'a> = self.parts(value, value.ty().poison())?.iter().map(|p| b.phi(p.ty())).collect();
+                let parts: Values<'a> =
+                    self.parts(value, value.ty().poison())?.iter().map(|p| b.phi(p.ty())).collect();
                 self.phis.push((value, parts.clone()));
                 b.after(value);
                 self.assemble(value, &parts)
@@ -182,7 +217,11 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 let mut address = self.address(handle)?;
                 match index {
                     Some(index) if has_elements(HandleType::of(handle.ty())?) => {
-                        address.element.iter_mut().zip(b.lanes(index)).for_each(|(to, from)| *to = from);
+                        address
+                            .element
+                            .iter_mut()
+                            .zip(b.lanes(index))
+                            .for_each(|(to, from)| *to = from);
                     }
                     Some(index) => address.offset = Offset::scaled(b.extract(index, 0), 1),
                     None => {}
@@ -198,7 +237,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
     fn parts(&mut self, merged: Value<'a>, value: Value<'a>) -> Fallible<Values<'a>> {
         let (is_pointer, address) = (merged.ty().is_pointer(), self.address(value)?);
         Ok(match self.class(merged) {
-            Some((_, class, _)) if class.escapes && is_pointer => Values::from_slice(&[self.integer(value)?]),
+            Some((_, class, _)) if class.escapes && is_pointer => {
+                Values::from_slice(&[self.integer(value)?])
+            }
             Some((.., encoding)) => encoding.parts(self.b, &address, is_pointer),
             None => Values::new(),
         })
@@ -220,21 +261,32 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let bits = b.bit_size_of(value.ty());
         match (address.integer, self.class(value)) {
             (Some(integer), _) => Ok(integer),
-            (_, Some((.., encoding))) if is_handle(value) => Ok(b.fit(encoding.pack_handle(b, &address), bits)),
+            (_, Some((.., encoding))) if is_handle(value) => {
+                Ok(b.fit(encoding.pack_handle(b, &address), bits))
+            }
             (_, Some((.., encoding))) => Ok(b.fit(encoding.pack_pointer(b, &address)?, bits)),
             (_, None) => Ok(b.int_type(bits).zero()),
         }
     }
 
-    fn compare(&mut self, how: Predicate, left: Value<'a>, right: Value<'a>) -> Fallible<Value<'a>> {
+    fn compare(
+        &mut self,
+        how: Predicate,
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Fallible<Value<'a>> {
         let (b, x, y) = (self.b, self.address(left)?, self.address(right)?);
-        let Some((_, _, encoding)) = self.class(left).or(self.class(right)).filter(|class| !class.1.escapes) else {
+        let Some((_, _, encoding)) =
+            self.class(left).or(self.class(right)).filter(|class| !class.1.escapes)
+        else {
             return Ok(b.compare(how, self.integer(left)?, self.integer(right)?));
         };
         let by_position = b.compare(how, encoding.position(b, &x), encoding.position(b, &y));
         let pairs = encoding.parts(b, &x, false).into_iter().zip(encoding.parts(b, &y, false));
         let others = pairs.chain(x.element.into_iter().zip(y.element).skip(1));
-        Ok(others.rev().fold(by_position, |rest, (x, y)| b.select(b.eq(x, y), rest, b.compare(how, x, y))))
+        Ok(others
+            .rev()
+            .fold(by_position, |rest, (x, y)| b.select(b.eq(x, y), rest, b.compare(how, x, y))))
     }
 
     fn fence(&self, is_needed: bool) {
@@ -246,20 +298,25 @@ impl<'a, 'b> Lowering<'a, 'b> {
     fn access(&mut self, instruction: Value<'a>, pointer: Value<'a>) -> Fallible<Rewrite<'a>> {
         let (b, inst) = (self.b, instruction.inst());
         b.precise();
-        let mut operands = Values::new();
-        for operand in instruction.operands().filter(|_| !matches!(inst, Inst::Load(_))) {
-            operands.push(operand);
-        }
-        // What remains are the values that the instruction writes or compares.
-        operands.drain(..usize::from(matches!(inst, Inst::AtomicRmw { .. } | Inst::CompareExchange { .. })));
-        operands.truncate(if matches!(inst, Inst::CompareExchange { .. }) { 2 } else { 1 });
-        if matches!(inst, Inst::CompareExchange { new, .. } if is_tracked(new)) {
-            return Err(error!("a compare-exchange of pointers is not supported").help("exchange integers"));
-        }
+        let mut operands = match inst {
+            Inst::CompareExchange { new, .. } if is_tracked(new) => {
+                return Err(error!("a compare-exchange of pointers is not supported")
+                    .help("exchange integers"));
+            }
+            Inst::CompareExchange { expected, new, .. } => Values::from_slice(&[expected, new]),
+            Inst::Store { value, .. } | Inst::AtomicRmw { value, .. } => {
+                Values::from_slice(&[value])
+            }
+            _ => Values::new(),
+        };
         for operand in operands.iter_mut().filter(|operand| is_tracked(**operand)) {
             *operand = self.integer(*operand)?;
         }
-        let ty = if is_tracked(instruction) { b.int_type(b.bit_size_of(instruction.ty())) } else { instruction.ty() };
+        let ty = if is_tracked(instruction) {
+            b.int_type(b.bit_size_of(instruction.ty()))
+        } else {
+            instruction.ty()
+        };
 
         let (releases, acquires) = instruction.releases_and_acquires();
         self.fence(releases);
@@ -273,8 +330,12 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 }
                 Inst::Load(_) => Some(place.load(ty)?),
                 Inst::AtomicRmw { op, .. } => Some(place.atomic_update(op, operands[0])?),
-                Inst::CompareExchange { .. } => Some(place.compare_exchange(operands[0], operands[1])?),
-                _ if is_atomic => place.atomic_update(AtomicOp::Exchange, operands[0]).map(|_| None)?,
+                Inst::CompareExchange { .. } => {
+                    Some(place.compare_exchange(operands[0], operands[1])?)
+                }
+                _ if is_atomic => {
+                    place.atomic_update(AtomicOp::Exchange, operands[0]).map(|_| None)?
+                }
                 _ => place.store(operands[0]).map(|()| None)?,
             })
         })?;
@@ -290,8 +351,12 @@ impl<'a, 'b> Lowering<'a, 'b> {
             return Ok(Rewrite::Erase);
         }
         Ok(match inst {
-            Inst::CompareExchange { expected, .. } => Rewrite::Fields(vec![result, b.speculatively(|| b.eq(result, expected))]),
-            _ if is_tracked(instruction) => return Err(error!("a pointer is loaded from a resource")),
+            Inst::CompareExchange { expected, .. } => {
+                Rewrite::Fields(vec![result, b.speculatively(|| b.eq(result, expected))])
+            }
+            _ if is_tracked(instruction) => {
+                return Err(error!("a pointer is loaded from a resource"));
+            }
             _ => Rewrite::With(result),
         })
     }
@@ -305,7 +370,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
     ) -> Fallible<Values<'a>> {
         let (b, address) = (self.b, self.address(pointer)?);
         let Some((number, class, _)) = self.class(pointer) else { return Ok(Values::new()) };
-        let is_unread = class.spaces == [Space::Private] && !class.accesses.iter().any(|access| access.reads);
+        let is_unread =
+            class.spaces == [Space::Private] && !class.accesses.iter().any(|access| access.reads);
         if class.spaces.is_empty() || (is_unread && self.scope == Scope::Everything) {
             return Ok(Values::new());
         }
@@ -320,14 +386,29 @@ impl<'a, 'b> Lowering<'a, 'b> {
             let storage = match class.spaces[space as usize] {
                 Space::Resource(resource) => {
                     let ty = HandleType::of(resource.handle.ty())?;
-                    let is_indexable = |ty: Type<'a>| matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Vector(..));
-                    let stays_in_element = !class.escapes && !class.merges && ty.element.contains(&is_indexable);
-                    Storage::Resource { handle: self.handle(resource, &address)?, ty, element: address.element, stays_in_element }
+                    let is_indexable = |ty: Type<'a>| {
+                        matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Vector(..))
+                    };
+                    let stays_in_element =
+                        !class.escapes && !class.merges && ty.element.contains(&is_indexable);
+                    Storage::Resource {
+                        handle: self.handle(resource, &address)?,
+                        ty,
+                        element: address.element,
+                        stays_in_element,
+                    }
                 }
                 _ => Storage::Cells(self.cells(number, space)?),
             };
             let (alignment, is_volatile) = (instruction.alignment(), instruction.is_volatile());
-            let place = Place { b, target: self.target, storage, offset: address.offset, alignment, is_volatile };
+            let place = Place {
+                b,
+                target: self.target,
+                storage,
+                offset: address.offset,
+                alignment,
+                is_volatile,
+            };
             Ok(access(place)?.into_iter().collect())
         })
     }
@@ -339,17 +420,23 @@ impl<'a, 'b> Lowering<'a, 'b> {
         address: &Address<'a>,
         is_possible: impl Fn(&Space<'a>) -> bool,
     ) -> Fallible<Vec<u32>> {
-        if let Some(space) = address.space.as_u32().filter(|&space| (space as usize) < class.spaces.len()) {
+        if let Some(space) =
+            address.space.as_u32().filter(|&space| (space as usize) < class.spaces.len())
+        {
             return Ok(vec![space]);
         }
         if self.scope == Scope::Resources && class.spaces.len() > 1 {
-            let error = error!("Resource access is not guaranteed to map to a unique global resource");
+            let error =
+                error!("Resource access is not guaranteed to map to a unique global resource");
             return Err(class.spaces.iter().fold(error, |error, space| match space {
-                Space::Resource(resource) => error.note(format!("Uses resource handle: {}", quote(resource.handle))),
+                Space::Resource(resource) => {
+                    error.note(format!("Uses resource handle: {}", quote(resource.handle)))
+                }
                 _ => error,
             }));
         }
-        let possible: Vec<_> = (0..).zip(&class.spaces).filter(|space| is_possible(space.1)).map(|s| s.0).collect();
+        let possible: Vec<_> =
+            (0..).zip(&class.spaces).filter(|space| is_possible(space.1)).map(|s| s.0).collect();
         Ok(if possible.is_empty() { vec![0] } else { possible })
     }
 
@@ -357,14 +444,23 @@ impl<'a, 'b> Lowering<'a, 'b> {
         if let Some(&cells) = self.arenas.get(&(number, space)) {
             return Ok(cells);
         }
-        let builder = arena::Builder { b: self.b, target: self.target, analysis: self.analysis, layout: &self.layout };
+        let builder = arena::Builder {
+            b: self.b,
+            target: self.target,
+            analysis: self.analysis,
+            layout: &self.layout,
+        };
         let cells = builder.create(number, space)?;
         self.arenas.insert((number, space), cells);
         Ok(cells)
     }
 
     /// A handle that comes straight from its binding.
-    fn handle(&self, resource: analysis::Resource<'a>, address: &Address<'a>) -> Fallible<Value<'a>> {
+    fn handle(
+        &self,
+        resource: analysis::Resource<'a>,
+        address: &Address<'a>,
+    ) -> Fallible<Value<'a>> {
         let b = self.b;
         if address.handle.is_some() || !resource::is_binding_call(resource.handle) {
             return Ok(address.handle.unwrap_or(resource.handle));
@@ -372,7 +468,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
         resource::constant_operands(resource.handle)?;
         let index = match resource.handle.operand(INDEX) {
             // A choice between elements may differ between lanes, whatever each index promised.
-            _ if resource.is_indexed && self.scope == Scope::Everything => b.math(Intrinsic::NonUniformIndex, &[address.slot]),
+            _ if resource.is_indexed && self.scope == Scope::Everything => {
+                b.math(Intrinsic::NonUniformIndex, &[address.slot])
+            }
             _ if resource.is_indexed => address.slot,
             index if index.is_constant() => index,
             _ => b.word(0),
@@ -389,23 +487,30 @@ impl<'a, 'b> Lowering<'a, 'b> {
         if address.handle.is_some() && !is_irregular {
             return Ok(Rewrite::Keep);
         }
-        let fits = |space: &Space<'a>| matches!(space, Space::Resource(r) if r.handle.ty() == handle.ty());
+        let fits =
+            |space: &Space<'a>| matches!(space, Space::Resource(r) if r.handle.ty() == handle.ty());
         let unbound = || error!("this handle is never bound to a resource");
-        let (_, class, _) = self.class(handle).filter(|class| class.1.spaces.iter().any(fits)).ok_or_else(unbound)?;
-        let results = b.dispatch(address.space, &self.candidates(class, &address, fits)?, |space| {
-            let Some(&Space::Resource(resource)) = class.spaces.get(space as usize).filter(|space| fits(space)) else {
-                return Err(unbound());
-            };
-            let handle = self.handle(resource, &address)?;
-            let result = if is_irregular {
-                self.move_irregular_data(call, handle)?
-            } else {
-                let copy = b.copy(call);
-                b.set_operand(copy, 0, handle);
-                Some(copy).filter(|copy| !copy.ty().is_void())
-            };
-            Ok(result.into_iter().collect())
-        })?;
+        let (_, class, _) = self
+            .class(handle)
+            .filter(|class| class.1.spaces.iter().any(fits))
+            .ok_or_else(unbound)?;
+        let results =
+            b.dispatch(address.space, &self.candidates(class, &address, fits)?, |space| {
+                let Some(&Space::Resource(resource)) =
+                    class.spaces.get(space as usize).filter(|space| fits(space))
+                else {
+                    return Err(unbound());
+                };
+                let handle = self.handle(resource, &address)?;
+                let result = if is_irregular {
+                    self.move_irregular_data(call, handle)?
+                } else {
+                    let copy = b.copy(call);
+                    b.set_operand(copy, 0, handle);
+                    Some(copy).filter(|copy| !copy.ty().is_void())
+                };
+                Ok(result.into_iter().collect())
+            })?;
         results.iter().for_each(|&result| b.take_name(result, call));
         Ok(results.first().map_or(Rewrite::Erase, |&result| Rewrite::With(result)))
     }
@@ -421,17 +526,26 @@ impl<'a, 'b> Lowering<'a, 'b> {
         is_data && (ty.lanes() > 4 || ty.bits() == 1 || !self.target.has_type(ty.scalar()))
     }
 
-    fn move_irregular_data(&self, call: Value<'a>, handle: Value<'a>) -> Fallible<Option<Value<'a>>> {
+    fn move_irregular_data(
+        &self,
+        call: Value<'a>,
+        handle: Value<'a>,
+    ) -> Fallible<Option<Value<'a>>> {
         let (b, ty) = (self.b, HandleType::of(handle.ty())?);
         if !ty.kind.is_raw_or_structured() {
-            return Err(error!("a raw access needs a raw or structured buffer, not a {}", ty.kind.name()));
+            return Err(error!(
+                "a raw access needs a raw or structured buffer, not a {}",
+                ty.kind.name()
+            ));
         }
         let (index, offset) = (call.operand(1), call.operand(2));
         let data = if call.ty().is_void() { call.operand(3).ty() } else { call.ty().member(0) };
         let storage = Storage::Resource { handle, ty, element: [index; 3], stays_in_element: true };
         let offset = Offset::scaled(if has_elements(ty) { offset } else { index }, 1);
-        let alignment = b.alignment_of(data.scalar()).min(b.stored_size_of(data) as u32).clamp(1, 4);
-        let place = Place { b, target: self.target, storage, offset, alignment, is_volatile: false };
+        let alignment =
+            b.alignment_of(data.scalar()).min(b.stored_size_of(data) as u32).clamp(1, 4);
+        let place =
+            Place { b, target: self.target, storage, offset, alignment, is_volatile: false };
         if call.ty().is_void() {
             return place.store(call.operand(3)).map(|()| None);
         }

@@ -14,6 +14,8 @@ mod place;
 pub mod vectors;
 
 use analysis::{Class, Space};
+pub use arena::{constant_cell, declared_type};
+pub use atomic::NATIVE_OPS;
 pub use offset::{constant_step, root_of};
 
 use crate::diagnostic::Outcome;
@@ -48,7 +50,9 @@ pub fn flatten_arrays(module: &mut Module<'_>) -> Outcome {
 
 impl Scope {
     fn covers(self, class: &Class<'_>) -> bool {
-        let all = |test: fn(&Space<'_>) -> bool| !class.spaces.is_empty() && class.spaces.iter().all(test);
+        let all = |test: fn(&Space<'_>) -> bool| {
+            !class.spaces.is_empty() && class.spaces.iter().all(test)
+        };
         let is_nested = |object: &Value<'_>| match arena::declared_type(*object).map(Type::kind) {
             Some(TypeKind::Array(element, _)) => matches!(element.kind(), TypeKind::Array(..)),
             _ => false,
@@ -58,7 +62,7 @@ impl Scope {
             Self::Resources => all(|space| matches!(space, Space::Resource(_))) && !class.escapes,
             Self::NestedArrays => {
                 let is_closed = !class.escapes && !class.has_unknown_use;
-                is_closed && all(Space::is_variable) && class.objects.iter().all(is_nested)
+                is_closed && all(|space| space.is_variable()) && class.objects.iter().all(is_nested)
             }
         }
     }
@@ -76,10 +80,18 @@ fn choose_native_16_bit(module: &mut Module<'_>) -> Outcome {
             match Intrinsic::of(function) {
                 Some(which) if crate::dxil::resource::is_binding(which) => {
                     let handle = signature.result();
-                    handle.target_name() != "dx.CBuffer" && handle.target_type().is_some_and(has_16_bits)
+                    handle.target_name() != "dx.CBuffer"
+                        && handle.target_type().is_some_and(has_16_bits)
                 }
-                _ if function.name_starts_with(b"llvm.") || crate::permute::is_permute(function) => false,
-                _ => has_16_bits(signature.result()) || signature.parameters().into_iter().any(has_16_bits),
+                _ if function.name_starts_with(b"llvm.")
+                    || crate::permute::is_permute(function) =>
+                {
+                    false
+                }
+                _ => {
+                    has_16_bits(signature.result())
+                        || signature.parameters().into_iter().any(has_16_bits)
+                }
             }
         };
         let mut live = b.functions().filter(|f| !f.is_declaration() || !f.calls().is_empty());

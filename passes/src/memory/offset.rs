@@ -38,10 +38,6 @@ impl<'a> Offset<'a> {
         Self { term, constant: self.constant.wrapping_add(other.constant) }
     }
 
-    pub fn as_constant(self) -> Option<i32> {
-        self.term.is_none().then_some(self.constant)
-    }
-
     /// The remainder by `unit`, if it is the same whatever the term is.
     pub fn remainder(self, unit: u32) -> Option<u32> {
         let is_known = self.term.is_none_or(|(_, scale)| scale % unit == 0);
@@ -105,7 +101,8 @@ impl<'a> Step<'a> {
             let field = index.as_signed().or_else(|| index.member(0)?.as_signed());
             match (ty.kind(), field) {
                 (TypeKind::Struct, Some(field)) => {
-                    step.constant = step.constant.wrapping_add(view.offset_of(ty, field as u64) as i64);
+                    step.constant =
+                        step.constant.wrapping_add(view.offset_of(ty, field as u64) as i64);
                     ty = ty.member(field as u64);
                     continue;
                 }
@@ -122,19 +119,30 @@ impl<'a> Step<'a> {
 
     /// The greatest power of two that divides every value of the step, or `most`.
     pub fn alignment(&self, most: u32) -> u32 {
-        let bits = self.terms.iter().fold(self.constant as u32 | most, |bits, term| bits | term.1 as u32);
+        let bits =
+            self.terms.iter().fold(self.constant as u32 | most, |bits, term| bits | term.1 as u32);
         1 << bits.trailing_zeros()
     }
 
     pub fn offset(&self, b: &Editor<'a>) -> Offset<'a> {
-        let term = |&(index, stride): &(Value<'a>, u64)| Offset::scaled(b.resize(index, 32, true), stride as u32);
-        self.terms.iter().map(term).fold(Offset::constant(self.constant as i32), |sum, term| sum.add(b, term))
+        let term = |&(index, stride): &(Value<'a>, u64)| {
+            Offset::scaled(b.resize(index, 32, true), stride as u32)
+        };
+        self.terms
+            .iter()
+            .map(term)
+            .fold(Offset::constant(self.constant as i32), |sum, term| sum.add(b, term))
     }
 
     /// The step added to an address that is a plain integer.
     pub fn added_to(&self, b: &Editor<'a>, address: Value<'a>) -> Value<'a> {
-        let term = |&(index, stride): &(Value<'a>, u64)| b.mul(b.resize(index, address.ty().bits(), true), stride);
-        self.terms.iter().map(term).fold(b.add(address, self.constant), |sum, term| b.add(sum, term))
+        let term = |&(index, stride): &(Value<'a>, u64)| {
+            b.mul(b.resize(index, address.ty().bits(), true), stride)
+        };
+        self.terms
+            .iter()
+            .map(term)
+            .fold(b.add(address, self.constant), |sum, term| b.add(sum, term))
     }
 }
 

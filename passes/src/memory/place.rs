@@ -49,10 +49,17 @@ impl<'a> Place<'a, '_> {
         }
         if has_addressable_members(ty) {
             let member = |(index, member)| self.at(b.offset_of(ty, index) as u32).load(member);
-            return Ok(b.assemble(ty, &(0..).zip(ty.members()).map(member).collect::<Fallible<Values<'a>>>()?));
+            return Ok(b.assemble(
+                ty,
+                &(0..).zip(ty.members()).map(member).collect::<Fallible<Values<'a>>>()?,
+            ));
         }
         let size = b.stored_size_of(ty) as u32;
-        if size == self.unit() && self.remainder(size) == Some(0) && ty.is_number() && ty.bits() == 8 * size {
+        if size == self.unit()
+            && self.remainder(size) == Some(0)
+            && ty.is_number()
+            && ty.bits() == 8 * size
+        {
             return Ok(b.bitcast(self.load_unit()?, ty));
         }
         if ty.is_double() {
@@ -76,11 +83,17 @@ impl<'a> Place<'a, '_> {
             return Ok(());
         }
         if has_addressable_members(ty) {
-            let store = |index| self.at(b.offset_of(ty, index) as u32).store(b.extract(value, index as u32));
+            let store = |index| {
+                self.at(b.offset_of(ty, index) as u32).store(b.extract(value, index as u32))
+            };
             return (0..ty.member_count()).try_for_each(store);
         }
         let size = b.stored_size_of(ty) as u32;
-        if size == self.unit() && self.remainder(size) == Some(0) && ty.is_number() && ty.bits() == 8 * size {
+        if size == self.unit()
+            && self.remainder(size) == Some(0)
+            && ty.is_number()
+            && ty.bits() == 8 * size
+        {
             return self.store_unit(value);
         }
         if ty.is_double() {
@@ -90,7 +103,11 @@ impl<'a> Place<'a, '_> {
         let bits = b.fit(b.bitcast(value, b.int_type(b.bit_size_of(ty))), 8 * size);
         self.pieces(size).into_iter().try_for_each(|(start, length)| {
             let piece = b.fit(b.lshr(bits, 8 * start), 8 * length);
-            if length == self.unit() { self.at(start).store_unit(piece) } else { self.at(start).store_part(piece) }
+            if length == self.unit() {
+                self.at(start).store_unit(piece)
+            } else {
+                self.at(start).store_part(piece)
+            }
         })
     }
 
@@ -104,7 +121,11 @@ impl<'a> Place<'a, '_> {
         match self.storage {
             Storage::Cells(cells) => cells.cell.bits() / 8,
             Storage::Resource { ty, .. } if ty.kind.is_typed() => (ty.element.bits() / 8).max(1),
-            Storage::Resource { ty, .. } if ty.kind == Kind::STRUCTURED_BUFFER && ty.size(**self.b) % 4 != 0 => 2,
+            Storage::Resource { ty, .. }
+                if ty.kind == Kind::STRUCTURED_BUFFER && ty.size(**self.b) % 4 != 0 =>
+            {
+                2
+            }
             Storage::Resource { .. } => 4,
         }
     }
@@ -130,7 +151,10 @@ impl<'a> Place<'a, '_> {
         let b = self.b;
         let (offset, skipped) = match self.remainder(size) {
             Some(remainder) => (self.offset.plus(-(remainder as i32)), b.word(remainder)),
-            None => (Offset::scaled(self.offset.count(b, size), size), b.and(self.offset.bytes(b), size - 1)),
+            None => (
+                Offset::scaled(self.offset.count(b, size), size),
+                b.and(self.offset.bytes(b), size - 1),
+            ),
         };
         (Self { offset, alignment: size, ..self }, b.fit(b.shl(skipped, 3), 8 * size))
     }
@@ -142,7 +166,8 @@ impl<'a> Place<'a, '_> {
     /// The element that holds this place, and the offset in it.
     fn locate(self) -> (Value<'a>, Offset<'a>) {
         let b = self.b;
-        let Storage::Resource { ty, element: [index, ..], stays_in_element, .. } = self.storage else {
+        let Storage::Resource { ty, element: [index, ..], stays_in_element, .. } = self.storage
+        else {
             return (b.word(0), self.offset);
         };
         let stride = (ty.size(**b) as u32).max(1);
@@ -164,7 +189,9 @@ impl<'a> Place<'a, '_> {
                 let (index, offset) = self.locate();
                 [index, offset.bytes(b), unused]
             }
-            _ => std::array::from_fn(|axis| if axis < ty.coordinates() { element[axis] } else { unused }),
+            _ => std::array::from_fn(
+                |axis| if axis < ty.coordinates() { element[axis] } else { unused },
+            ),
         }
     }
 
@@ -172,7 +199,8 @@ impl<'a> Place<'a, '_> {
     fn is_one_raw_access(self, ty: Type<'a>, buffer: HandleType<'a>) -> bool {
         let (b, size) = (self.b, ty.bits() / 8);
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
-        let has_own_type = is_16_bit && self.target.model >= 2 && super::has_16_bits(buffer.element);
+        let has_own_type =
+            is_16_bit && self.target.model >= 2 && super::has_16_bits(buffer.element);
         if size < 2 || ty.lanes() > 4 || !(self.target.has_type(ty.scalar()) || has_own_type) {
             return false;
         }
@@ -180,24 +208,34 @@ impl<'a> Place<'a, '_> {
         let is_inside = match self.offset.remainder(stride) {
             _ if buffer.kind == Kind::RAW_BUFFER => true,
             Some(start) => start + size * ty.lanes() <= stride,
-            None => (ty.lanes() == 1 && stride % size == 0) || buffer.element.contains(&|member| member == ty),
+            None => {
+                (ty.lanes() == 1 && stride % size == 0)
+                    || buffer.element.contains(&|member| member == ty)
+            }
         };
         let is_aligned = self.remainder(size) == Some(0) && size.min(4) <= self.unit();
         is_inside && is_aligned
     }
 
     fn is_whole_texel(self, ty: Type<'a>, buffer: HandleType<'a>) -> bool {
-        ty == buffer.element && self.offset.remainder((buffer.size(**self.b) as u32).max(1)) == Some(0)
+        ty == buffer.element
+            && self.offset.remainder((buffer.size(**self.b) as u32).max(1)) == Some(0)
     }
 
     fn load_directly(self, ty: Type<'a>) -> Fallible<Option<Value<'a>>> {
         let Storage::Resource { ty: buffer, .. } = self.storage else { return Ok(None) };
         let size = ty.bits() / 8;
         Ok(match buffer.kind {
-            Kind::CBUFFER if size >= 2 && self.target.has_type(ty.scalar()) && self.remainder(size) == Some(0) => {
+            Kind::CBUFFER
+                if size >= 2
+                    && self.target.has_type(ty.scalar())
+                    && self.remainder(size) == Some(0) =>
+            {
                 Some(self.load_from_rows(ty))
             }
-            kind if kind.is_raw_or_structured() && self.is_one_raw_access(ty, buffer) => Some(self.read(ty)?),
+            kind if kind.is_raw_or_structured() && self.is_one_raw_access(ty, buffer) => {
+                Some(self.read(ty)?)
+            }
             kind if kind.is_typed() && self.is_whole_texel(ty, buffer) => Some(self.read(ty)?),
             _ => None,
         })
@@ -214,9 +252,13 @@ impl<'a> Place<'a, '_> {
 
     /// The handle and coordinates of a buffer's load or store, and whether the buffer is typed.
     fn buffer_operands(self) -> Fallible<(Values<'a>, bool)> {
-        let Storage::Resource { handle, ty, .. } = self.storage else { unreachable!("cells have no handle") };
+        let Storage::Resource { handle, ty, .. } = self.storage else {
+            unreachable!("cells have no handle")
+        };
         if ty.kind.is_texture() {
-            return Err(error!("loads and stores on textures are not supported yet: only atomics are"));
+            return Err(error!(
+                "loads and stores on textures are not supported yet: only atomics are"
+            ));
         }
         let [index, offset, _] = self.coordinates();
         let operands = &[handle, index, offset][..if ty.kind.is_typed() { 2 } else { 3 }];
@@ -239,9 +281,12 @@ impl<'a> Place<'a, '_> {
 
     /// A scalar or vector from a constant buffer, which is read a row at a time.
     fn load_from_rows(self, ty: Type<'a>) -> Value<'a> {
-        let Storage::Resource { handle, .. } = self.storage else { unreachable!("cells have no rows") };
+        let Storage::Resource { handle, .. } = self.storage else {
+            unreachable!("cells have no rows")
+        };
         let (b, size) = (self.b, ty.bits() / 8);
-        let which = [Intrinsic::LoadRow8, Intrinsic::LoadRow4, Intrinsic::LoadRow2][size.ilog2() as usize - 1];
+        let which = [Intrinsic::LoadRow8, Intrinsic::LoadRow4, Intrinsic::LoadRow2]
+            [size.ilog2() as usize - 1];
         let row_type = b.literal_struct(&vec![ty.scalar(); (ROW / size) as usize]);
         let mut last_row = None;
         let mut lane = |index: u32| {
@@ -249,7 +294,8 @@ impl<'a> Place<'a, '_> {
             let load_row = || b.intrinsic(which, row_type, &[handle, offset.count(b, ROW)]);
             let Some(start) = offset.remainder(ROW) else {
                 let row = load_row();
-                let options: Values<'a> = (0..ROW / size).map(|field| b.extract(row, field)).collect();
+                let options: Values<'a> =
+                    (0..ROW / size).map(|field| b.extract(row, field)).collect();
                 return b.choose(b.and(offset.count(b, size), ROW / size - 1), &options);
             };
             let row = last_row.filter(|_| start != 0).unwrap_or_else(load_row);
@@ -268,14 +314,25 @@ impl<'a> Place<'a, '_> {
         let b = self.b;
         match self.storage {
             Storage::Cells(cells) => {
-                let value = b.load(cells.stored(), self.cell_pointer(cells), cells.stored().bits() / 8);
+                let value =
+                    b.load(cells.stored(), self.cell_pointer(cells), cells.stored().bits() / 8);
                 b.set_volatile(value, self.is_volatile && cells.is_shared);
-                Ok(if cells.stored() == cells.cell { value } else { b.fit(value, cells.cell.bits()) })
+                Ok(if cells.stored() == cells.cell {
+                    value
+                } else {
+                    b.fit(value, cells.cell.bits())
+                })
             }
-            Storage::Resource { ty, .. } if ty.kind == Kind::CBUFFER => Ok(self.load_from_rows(b.i32())),
+            Storage::Resource { ty, .. } if ty.kind == Kind::CBUFFER => {
+                Ok(self.load_from_rows(b.i32()))
+            }
             Storage::Resource { ty, .. } if ty.kind.is_typed() => {
                 let texel = self.read(ty.element)?;
-                Ok(if ty.element.is_vector() { b.extract_element(texel, self.texel_lane()) } else { texel })
+                Ok(if ty.element.is_vector() {
+                    b.extract_element(texel, self.texel_lane())
+                } else {
+                    texel
+                })
             }
             Storage::Resource { .. } => self.read(b.int_type(8 * self.unit())),
         }
@@ -295,7 +352,11 @@ impl<'a> Place<'a, '_> {
                 let lane = b.bitcast(value, ty.element.scalar());
                 // Direct3D writes a texel only whole.
                 match ty.element.is_vector() {
-                    true => self.write(b.insert_element(self.read(ty.element)?, lane, self.texel_lane())),
+                    true => self.write(b.insert_element(
+                        self.read(ty.element)?,
+                        lane,
+                        self.texel_lane(),
+                    )),
                     false => self.write(lane),
                 }
             }
@@ -315,7 +376,8 @@ impl<'a> Place<'a, '_> {
             Storage::Resource { ty, .. } => !ty.kind.is_typed(),
         };
         if !is_contended {
-            return unit.store_unit(b.or(b.and(b.freeze(b.to_bits(unit.load_unit()?)), others), placed));
+            return unit
+                .store_unit(b.or(b.and(b.freeze(b.to_bits(unit.load_unit()?)), others), placed));
         }
         // Another thread may be writing the unit's other bytes.
         unit.atomic_update(AtomicOp::And, others)?;

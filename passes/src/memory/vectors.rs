@@ -6,7 +6,9 @@ use crate::diagnostic::Outcome;
 use crate::ir::{Editor, Inst, Module, Rewrite, Type, TypeKind, Value, Values, View};
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
-    module.expand_constants(|view, symbol| declared_type(symbol).is_some_and(|ty| as_arrays(view, ty).is_some()));
+    module.expand_constants(|view, symbol| {
+        declared_type(symbol).is_some_and(|ty| as_arrays(view, ty).is_some())
+    });
     module.edit(|b| {
         for global in b.globals().collect::<Vec<_>>() {
             let Some(ty) = as_arrays(**b, global.value_type()) else { continue };
@@ -15,7 +17,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
             }
             let name = [&global.name_bytes()[..], b".scalarized"].concat();
             let contents = global.initializer().map(|contents| convert(b, contents, ty));
-            let new = b.add_global(name, ty, global.address_space(), contents, global.is_read_only());
+            let new =
+                b.add_global(name, ty, global.address_space(), contents, global.is_read_only());
             b.copy_linkage(new, global);
             b.set_alignment(*new, global.alignment().max(b.alignment_of(global.value_type())));
             b.replace_in_code(*global, || *new);
@@ -23,14 +26,21 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         }
         b.rewrite(|instruction| {
             let new = match instruction.inst() {
-                Inst::Alloca { ty, count } if count.as_int() == Some(1) => as_arrays(**b, ty).map(|ty| {
-                    let new = b.alloca(ty);
-                    b.set_alignment(new, instruction.alignment());
-                    b.rename(new, instruction.name() + ".scalarized");
-                    new
-                }),
+                Inst::Alloca { ty, count } if count.as_int() == Some(1) => {
+                    as_arrays(**b, ty).map(|ty| {
+                        let new = b.alloca(ty);
+                        b.set_alignment(new, instruction.alignment());
+                        b.rename(new, instruction.name() + ".scalarized");
+                        new
+                    })
+                }
                 Inst::Gep(base) => as_arrays(**b, instruction.gep_source_type()).map(|ty| {
-                    let new = b.gep_like(instruction, ty, base, &instruction.operands().skip(1).collect::<Values<'_>>());
+                    let new = b.gep_like(
+                        instruction,
+                        ty,
+                        base,
+                        &instruction.operands().skip(1).collect::<Values<'_>>(),
+                    );
                     b.take_name(new, instruction);
                     new
                 }),
@@ -45,7 +55,9 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 fn as_arrays<'a>(view: View<'a>, ty: Type<'a>) -> Option<Type<'a>> {
     match ty.kind() {
         TypeKind::Array(element, length) => Some(as_arrays(view, element)?.array(length)),
-        TypeKind::Vector(lane, _) if u64::from(view.bit_size_of(lane)) == 8 * view.size_of(lane) => {
+        TypeKind::Vector(lane, _)
+            if u64::from(view.bit_size_of(lane)) == 8 * view.size_of(lane) =>
+        {
             Some(lane.array(view.size_of(ty) / view.size_of(lane)))
         }
         _ => None,
@@ -59,6 +71,8 @@ fn convert<'a>(b: &Editor<'a>, constant: Value<'a>, ty: Type<'a>) -> Value<'a> {
     if constant.is_zero() || constant.is_undefined() {
         return if constant.is_zero() { ty.zero() } else { ty.undef() };
     }
-    let member = |(index, ty): (u64, Type<'a>)| constant.member(index).map_or(ty.zero(), |old| convert(b, old, ty));
+    let member = |(index, ty): (u64, Type<'a>)| {
+        constant.member(index).map_or(ty.zero(), |old| convert(b, old, ty))
+    };
     ty.constant(&(0..).zip(ty.members()).map(member).collect::<Vec<_>>())
 }

@@ -47,7 +47,10 @@ fn check_stage(stage: Stage, also_allowed: Stage) -> Fallible {
     if stage == Stage::Compute || stage == also_allowed {
         return Ok(());
     }
-    Err(error!("{} shaders are not supported yet: only compute shaders and libraries are", stage.name()))
+    Err(error!(
+        "{} shaders are not supported yet: only compute shaders and libraries are",
+        stage.name()
+    ))
 }
 
 /// Outside a library there is one entry point, of the triple's stage.
@@ -77,7 +80,12 @@ fn check_entry(function: Function<'_>, target: Target) -> Fallible {
     check_compute_entry(function, stage, &target::entry(function)?, target)
 }
 
-pub fn check_compute_entry(function: Function<'_>, stage: Stage, entry: &Entry, target: Target) -> Fallible {
+pub fn check_compute_entry(
+    function: Function<'_>,
+    stage: Stage,
+    entry: &Entry,
+    target: Target,
+) -> Fallible {
     check_stage(stage, Stage::Compute)?;
     let signature = function.signature();
     if !signature.result().is_void() || function.parameters().next().is_some() {
@@ -107,15 +115,20 @@ pub fn types(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
         let mut sizes = Sizes::default();
         for global in b.globals() {
-            let named = |error: Diagnostic| error.note(format!("in the type of `@{}`", global.name()));
+            let named =
+                |error: Diagnostic| error.note(format!("in the type of `@{}`", global.name()));
             b.attempt(sizes.measure(global.value_type(), 0).map(drop).map_err(named))?;
         }
         for function in b.definitions() {
             let signature = function.signature();
             let mut passed = signature.parameters().into_iter().chain([signature.result()]);
-            b.attempt(passed.try_for_each(|ty| sizes.check_value(ty)).map_err(|e| e.within(function)))?;
+            b.attempt(
+                passed.try_for_each(|ty| sizes.check_value(ty)).map_err(|e| e.within(function)),
+            )?;
             for instruction in function.instructions() {
-                b.attempt(sizes.check_instruction(instruction).map_err(|error| error.on(instruction)))?;
+                b.attempt(
+                    sizes.check_instruction(instruction).map_err(|error| error.on(instruction)),
+                )?;
             }
         }
         Ok(())
@@ -198,13 +211,20 @@ pub fn calls(module: &mut Module<'_>) -> Outcome {
         let target = Target::of(**b)?;
         for function in b.definitions() {
             b.attempt(check_signature(function, target).map_err(|error| error.within(function)))?;
-            for instruction in function.instructions().filter(|&instruction| is_suspect(instruction)) {
-                b.attempt(check_suspect(instruction, target).map_err(|error| error.on(instruction)))?;
+            for instruction in
+                function.instructions().filter(|&instruction| is_suspect(instruction))
+            {
+                b.attempt(
+                    check_suspect(instruction, target).map_err(|error| error.on(instruction)),
+                )?;
             }
         }
         for function in b.functions().filter(|&function| !Intrinsic::is_known_to_llvm(function)) {
-            if let (Some(which), Some(&call)) = (Intrinsic::of(function), function.calls().first()) {
-                b.attempt(crate::lower::check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)))?;
+            if let (Some(which), Some(&call)) = (Intrinsic::of(function), function.calls().first())
+            {
+                b.attempt(
+                    crate::lower::check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)),
+                )?;
             }
         }
         Ok(())
@@ -215,18 +235,23 @@ fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
     let callee = match instruction.inst() {
         Inst::Call(callee) => callee,
         Inst::Intrinsic(which) => {
-            return Err(error!("`{}` is not supported yet", which.name())
-                .note("textures, samplers, descriptor heaps and graphics stages are still to come"));
+            return Err(error!("`{}` is not supported yet", which.name()).note(
+                "textures, samplers, descriptor heaps and graphics stages are still to come",
+            ));
         }
         Inst::Alloca { .. } => {
-            return Err(error!("DXIL has no alloca of run-time size").help("give it a constant size"));
+            return Err(
+                error!("DXIL has no alloca of run-time size").help("give it a constant size")
+            );
         }
         _ => return Err(error!("DXIL has no form of this instruction")),
     };
     let Some(function) = callee.as_function() else {
         return Err(match callee.kind() {
             ValueKind::InlineAssembly => error!("DXIL cannot hold inline assembly"),
-            _ => error!("this call goes through a pointer, and no function of its type has its address taken"),
+            _ => error!(
+                "this call goes through a pointer, and no function of its type has its address taken"
+            ),
         });
     };
     let name = function.name();
@@ -256,7 +281,8 @@ fn check_signature(function: Function<'_>, target: Target) -> Fallible {
     };
     let is_parameter = |ty: &Type<'_>| is_number(*ty) || ty.kind() == TypeKind::Pointer(0);
     let result = Some(signature.result()).filter(|&ty| !ty.is_void() && !is_number(ty));
-    let refused = result.or_else(|| signature.parameters().into_iter().find(|ty| !is_parameter(ty)));
+    let refused =
+        result.or_else(|| signature.parameters().into_iter().find(|ty| !is_parameter(ty)));
     match refused.or(signature.is_variadic().then_some(signature)) {
         None => Ok(()),
         Some(ty) => Err(error!("`{}` cannot pass `{ty}` between libraries", function.name())

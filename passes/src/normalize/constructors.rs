@@ -49,7 +49,9 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         };
         let constructors: Vec<_> = list(**b).into_iter().filter(has_effect).collect();
         b.global(LIST).into_iter().for_each(|list| b.erase(*list));
-        if constructors.is_empty() || b.definitions().all(|f| target::is_entry(f) || !target.is_root(f)) {
+        if constructors.is_empty()
+            || b.definitions().all(|f| target::is_entry(f) || !target.is_root(f))
+        {
             return Ok(());
         }
         let have_run = *b.add_global("constructed", b.i32(), 0, Some(b.word(0)), false);

@@ -2,17 +2,19 @@
 //! Leaves: reducible branches, switches on `i32`, and returns.
 
 use crate::diagnostic::{Fallible, Outcome, error};
-use crate::ir::{Block, CastOp, Editor, Inst, Intrinsic, Module, Rewrite, Value, View};
+use crate::ir::{
+    Block, CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Set, Value, View,
+};
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
-        let terminators = b.functions().flat_map(|function| function.blocks()).map(Block::terminator);
+        let terminators =
+            b.functions().flat_map(|function| function.blocks()).map(Block::terminator);
         b.rewrite_each(terminators.collect(), |terminator| {
             Ok(match terminator.inst() {
                 Inst::Switch(_) => drop_unreachable_default(b, terminator),
                 Inst::Unreachable => {
-                    let result = terminator.block().function().signature().result();
-                    b.ret((!result.is_void()).then(|| result.zero()));
+                    leave(b, terminator.block().function());
                     Rewrite::Erase
                 }
                 _ => Rewrite::Keep,
@@ -23,15 +25,58 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         traps.into_iter().for_each(|trap| b.erase(trap));
         Ok(())
     })?;
-    if module.view().definitions().any(|function| function.is_irreducible()) {
+    module.edit(|b| {
+        b.definitions().for_each(|function| end_idle_loops(b, function));
+        Ok(())
+    })?;
+    module.simplify_functions();
+    if module.view().definitions().any(|function| function.loop_faults().0) {
         module.run_stock("function(lower-switch,fix-irreducible)")?;
     }
     Ok(())
 }
 
+fn leave<'a>(b: &Editor<'a>, function: Function<'a>) {
+    let result = function.signature().result();
+    b.ret((!result.is_void()).then(|| result.zero()));
+}
+
+/// A thread that can only spin without an effect, as after a panic in Rust, might as well end.
+fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) {
+    let mut predecessors: Map<Block<'a>, Vec<Block<'a>>> = Map::default();
+    for block in function.blocks() {
+        block
+            .terminator()
+            .successors()
+            .for_each(|next| predecessors.entry(next).or_default().push(block));
+    }
+    let has_effect = |inst: Value<'a>| {
+        !inst.is_removable() && !matches!(inst.inst(), Inst::Branch(_) | Inst::Switch(_))
+    };
+    let mut pending: Vec<_> =
+        function.blocks().filter(|block| block.instructions().any(has_effect)).collect();
+    let mut busy: Set<_> = pending.iter().copied().collect();
+    while let Some(block) = pending.pop() {
+        pending.extend(
+            predecessors
+                .remove(&block)
+                .into_iter()
+                .flatten()
+                .filter(|&earlier| busy.insert(earlier)),
+        );
+    }
+    for block in function.blocks().filter(|block| !busy.contains(block)) {
+        block.instructions().for_each(|instruction| b.erase(instruction));
+        b.before(block.terminator());
+        leave(b, function);
+    }
+}
+
 /// Lets the last case stand in for a default that cannot be reached.
 pub fn drop_unreachable_default<'a>(b: &Editor<'a>, switch: Value<'a>) -> Rewrite<'a> {
-    let is_dead = |block: Block<'a>| block.instructions().next().is_some_and(|i| i.inst() == Inst::Unreachable);
+    let is_dead = |block: Block<'a>| {
+        block.instructions().next().is_some_and(|i| i.inst() == Inst::Unreachable)
+    };
     match (switch.successors().next(), switch.cases().split_last()) {
         (Some(default), Some((last, others))) if is_dead(default) && !is_dead(last.1) => {
             b.switch(switch.operand(0), last.1, others);
@@ -60,7 +105,8 @@ pub fn switch_on_word<'a>(b: &Editor<'a>, switch: Value<'a>, selector: Value<'a>
 /// Numbers the blocks whose address is taken, and turns each `indirectbr` into a switch.
 pub fn lower_computed_jumps(module: &mut Module<'_>) -> Outcome {
     fn jumps(view: View<'_>) -> impl Iterator<Item = Value<'_>> {
-        let terminators = view.functions().flat_map(|function| function.blocks()).map(Block::terminator);
+        let terminators =
+            view.functions().flat_map(|function| function.blocks()).map(Block::terminator);
         terminators.filter(|terminator| matches!(terminator.inst(), Inst::IndirectBranch(_)))
     }
     fn number(block: Block<'_>) -> u32 {
@@ -80,13 +126,18 @@ pub fn lower_computed_jumps(module: &mut Module<'_>) -> Outcome {
                 return Ok(Rewrite::Keep);
             }
             let targets: Vec<_> = jump.successors().collect();
-            let (&default, others) = targets.split_first().ok_or_else(|| error!("a jump leads nowhere").on(jump))?;
+            let (&default, others) =
+                targets.split_first().ok_or_else(|| error!("a jump leads nowhere").on(jump))?;
             // A block that is listed twice keeps both edges, under a number that no address has.
-            let case = |(index, &block): (usize, &Block<'_>)| match others[..index].contains(&block) {
+            let case = |index: usize, block| match others[..index].contains(&block) {
                 true => u32::MAX - index as u32,
                 false => number(block),
             };
-            let cases: Vec<_> = others.iter().enumerate().map(|row| (b.word(case(row)), *row.1)).collect();
+            let cases: Vec<_> = others
+                .iter()
+                .enumerate()
+                .map(|row| (b.word(case(row.0, *row.1)), *row.1))
+                .collect();
             b.switch(b.cast(CastOp::PtrToInt, jump.operand(0), b.i32()), default, &cases);
             Ok(Rewrite::Erase)
         })

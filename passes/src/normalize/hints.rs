@@ -10,6 +10,7 @@ use crate::target;
 pub const BRANCH_HINT: &str = "hlsl.controlflow.hint";
 
 pub fn strip(module: &mut Module<'_>) -> Outcome {
+    super::control_flow::lower_computed_jumps(module)?;
     module.replace_symbols(|view| {
         view.aliases().find(|alias| alias.is_used()).map(|alias| (alias, alias.operand(0)))
     });
@@ -18,7 +19,8 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
         module.run_stock("lower-invoke")?;
     }
     module.edit(|b| {
-        let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_dtors"];
+        let lists =
+            ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_dtors"];
         lists.iter().filter_map(|name| b.global(name)).for_each(|list| b.erase(*list));
         let kept = ["llvm.loop", BRANCH_HINT].map(|name| b.metadata_kind(name));
         let has_debug_info = !b.named_metadata(c"llvm.dbg.cu").is_empty();
@@ -37,7 +39,10 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
                 }
                 if let Some(flags) = instruction.fast_math() {
                     let is_fast = flags.has(FastMath::FAST);
-                    b.set_fast_math(instruction, if is_fast { FastMath::LOOSE } else { FastMath::NONE });
+                    b.set_fast_math(
+                        instruction,
+                        if is_fast { FastMath::LOOSE } else { FastMath::NONE },
+                    );
                 }
                 if super::check::is_suspect(instruction) {
                     let origin = b.metadata_node(&[b.metadata_string(function.name_bytes())]);

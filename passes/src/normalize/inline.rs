@@ -12,7 +12,8 @@ const SIMPLIFY: &str = "function(sroa<modify-cfg>,early-cse,simplifycfg)";
 pub fn run(module: &mut Module<'_>) -> Outcome {
     let target = Target::of(module.view())?;
     let kept: Vec<_> = constructors::list(module.view()).iter().map(|f| f.name_bytes()).collect();
-    let is_kept = |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
+    let is_kept =
+        |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
     module.edit(|b| constructors::call_from_entries(b, target))?;
     // Before inlining, so that each function is simplified once and not in every copy.
     module.simplify_functions();
@@ -31,8 +32,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
             _ => false,
         };
         let view = module.view();
-        let mut code = view.definitions().filter(|&f| is_kept(f)).flat_map(Function::instructions);
-        let Some(call) = code.find(is_pending) else { break };
+        let kept = view.definitions().filter(|&function| is_kept(function));
+        let Some(call) = kept.flat_map(Function::instructions).find(is_pending) else { break };
         limits::INDIRECT_DEPTH.check(depth).map_err(|error| {
             error.on(call).note("these calls may be recursive, and DXIL has no recursion")
         })?;
@@ -59,7 +60,9 @@ fn is_indirect<'a>(call: Value<'a>, callee: Value<'a>) -> bool {
 
 fn has_address_taken(function: Function<'_>) -> bool {
     let mut users = function.users().into_iter();
-    users.any(|user| user.called_function() != Some(function) || user.arguments().contains(&function))
+    users.any(|user| {
+        user.called_function() != Some(function) || user.arguments().contains(&function)
+    })
 }
 
 /// Whether a call through a pointer could lead to the function.
@@ -83,7 +86,8 @@ fn check_growth<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> 
         size: u64,
     }
     let enter = |function: Function<'a>| {
-        let is_inlined = |call: &Value<'a>| call.called_function().is_some_and(|f| !f.is_declaration());
+        let is_inlined =
+            |call: &Value<'a>| call.called_function().is_some_and(|f| !f.is_declaration());
         let calls = function.instructions().filter(is_inlined).collect();
         Frame { function, calls, size: function.instructions().count() as u64 }
     };
@@ -94,7 +98,9 @@ fn check_growth<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> 
         let mut path = vec![enter(root)];
         sizes.insert(root, None);
         while let Some(frame) = path.last_mut() {
-            let Some((call, callee)) = frame.calls.last().and_then(|&c| Some((c, c.called_function()?))) else {
+            let Some((call, callee)) =
+                frame.calls.last().and_then(|&c| Some((c, c.called_function()?)))
+            else {
                 sizes.insert(frame.function, Some(frame.size));
                 path.pop();
                 continue;
@@ -106,9 +112,12 @@ fn check_growth<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> 
                     frame.calls.pop();
                 }
                 Some(None) => {
-                    return Err(error!("`{}` calls itself, and DXIL has no recursion", callee.name())
-                        .on(call)
-                        .help("rewrite it as a loop"));
+                    return Err(error!(
+                        "`{}` calls itself, and DXIL has no recursion",
+                        callee.name()
+                    )
+                    .on(call)
+                    .help("rewrite it as a loop"));
                 }
                 None => {
                     sizes.insert(callee, None);
@@ -132,11 +141,17 @@ fn make_direct<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
         return Ok(Rewrite::Keep);
     }
     let fits = |function: &Function<'a>| {
-        function.signature() == call.called_type() && function.ty() == callee.ty() && has_address_taken(*function)
+        function.signature() == call.called_type()
+            && function.ty() == callee.ty()
+            && has_address_taken(*function)
     };
     let candidates: Vec<_> = b.definitions().filter(fits).collect();
     if candidates.is_empty() || callee.as_function().is_some() {
-        return Err(error!("no defined function has the type `{}` of this call", call.called_type()).on(call));
+        return Err(error!(
+            "no defined function has the type `{}` of this call",
+            call.called_type()
+        )
+        .on(call));
     }
     let numbers: Vec<_> = (0..candidates.len() as u32).collect();
     let pick = |others, (&number, function): (&u32, &Function<'a>)| {
@@ -153,18 +168,27 @@ fn make_direct<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
 
 /// A static variable lives as long as its thread. So if it is small, and only the one entry point
 /// uses it, it is a local, which SROA can keep in registers. Says whether there was one.
-fn localize_globals(module: &mut Module<'_>, target: Target) -> Result<bool, crate::diagnostic::Diagnostics> {
+fn localize_globals(
+    module: &mut Module<'_>,
+    target: Target,
+) -> Result<bool, crate::diagnostic::Diagnostics> {
     const LARGEST: u64 = 256;
     fn is_candidate<'a>(view: View<'a>, value: Value<'a>) -> bool {
         value.as_global().is_some_and(|global| {
             let ty = global.value_type();
-            let is_plain = !ty.contains(&|ty| ty.is_target() || matches!(ty.kind(), crate::ir::TypeKind::Array(..)));
-            let is_variable = global.address_space() == 0 && !global.is_read_only() && !global.is_declaration();
+            let is_plain = !ty.contains(&|ty| {
+                ty.is_target() || matches!(ty.kind(), crate::ir::TypeKind::Array(..))
+            });
+            let is_variable =
+                global.address_space() == 0 && !global.is_read_only() && !global.is_declaration();
             is_variable && is_plain && global.is_used() && view.size_of(ty) <= LARGEST
         })
     }
     let view = module.view();
-    if target.is_library() || view.definitions().count() != 1 || !view.globals().any(|g| is_candidate(view, *g)) {
+    if target.is_library()
+        || view.definitions().count() != 1
+        || !view.globals().any(|g| is_candidate(view, *g))
+    {
         return Ok(false);
     }
     module.expand_constants(is_candidate);

@@ -18,7 +18,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
             let operands = buffer.operands();
             let mut globals = operands.iter().map(|operand| operand.as_value()?.as_global());
             let Some(Some(home)) = globals.next() else { continue };
-            let layout = HandleType::of(home.value_type()).map_err(|error| error.on(*home))?.element;
+            let layout =
+                HandleType::of(home.value_type()).map_err(|error| error.on(*home))?.element;
             for (member, offset) in globals.zip(member_offsets(b, layout)?) {
                 let Some(member) = member else { continue };
                 b.discard_if_unused(*member);
@@ -37,8 +38,10 @@ fn member_offsets<'a>(b: &Editor<'a>, layout: Type<'a>) -> Fallible<Vec<u32>> {
     if layout.target_name() == "dx.Layout" {
         let is_array = |ty: Type<'a>| matches!(ty.kind(), TypeKind::Array(..)) || ty.is_target();
         if layout.target_type().is_some_and(|fields| fields.contains(&is_array)) {
-            return Err(error!("`dx.Layout` does not say where the parts of an array or struct are")
-                .help("lay the buffer out as a packed struct with `dx.Padding`, as clang 22 does"));
+            return Err(error!(
+                "`dx.Layout` does not say where the parts of an array or struct are"
+            )
+            .help("lay the buffer out as a packed struct with `dx.Padding`, as clang 22 does"));
         }
         return Ok((1..).map_while(|index| layout.target_int(index)).collect());
     }

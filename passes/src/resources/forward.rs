@@ -25,7 +25,9 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 
 /// As LLVM's pass, to which a second handle in one place is an error.
 pub fn run_strictly(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| objects(b).iter().try_for_each(|object| b.attempt(forward(b, object, true).map(drop))))
+    module.edit(|b| {
+        objects(b).iter().try_for_each(|object| b.attempt(forward(b, object, true).map(drop)))
+    })
 }
 
 /// Erases the handles that nothing reads.
@@ -70,7 +72,9 @@ fn describe<'a>(b: &Editor<'a>, root: Value<'a>) -> Option<Object<'a>> {
             match user.inst() {
                 Inst::Load(_) => object.loads.push((offset, user)),
                 Inst::Store { value, .. } if value != pointer => object.stores.push((offset, user)),
-                Inst::Gep(_) => pending.push((offset.wrapping_add(memory::constant_step(**b, user)?), user)),
+                Inst::Gep(_) => {
+                    pending.push((offset.wrapping_add(memory::constant_step(**b, user)?), user))
+                }
                 _ if user.is_constant() && !user.is_used() && user.as_global().is_none() => {}
                 _ if user.intrinsic().is_some_and(|which| which.name().contains("lifetime")) => {}
                 _ => return None,
@@ -97,7 +101,9 @@ fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible
             (Some(first), Some(second)) if is_same(*first, second) => {}
             (Some(first), Some(second)) if is_strict => {
                 let (second, first) = (second.name(), first.name());
-                return Err(error!("Handle at \"{second}\" overwrites handle at \"{first}\"").on(store));
+                return Err(
+                    error!("Handle at \"{second}\" overwrites handle at \"{first}\"").on(store)
+                );
             }
             (place, _) => *place = None,
         }
@@ -108,7 +114,10 @@ fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible
         let is_constant = handle.arguments().iter().all(|argument| argument.is_constant());
         if handle.ty() == load.ty() && (is_constant || (is_strict && comes_first(handle, load))) {
             b.before(load);
-            b.replace(load, if is_strict && comes_first(handle, load) { handle } else { b.copy(handle) });
+            b.replace(
+                load,
+                if is_strict && comes_first(handle, load) { handle } else { b.copy(handle) },
+            );
             changed = true;
         }
     }
@@ -118,7 +127,8 @@ fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible
 /// Whether `first` is sure to have run, once, when `second` does.
 fn comes_first<'a>(first: Value<'a>, second: Value<'a>) -> bool {
     let entry = second.block().function().entry();
-    first.block() == entry && entry.instructions().find(|&i| i == first || i == second) == Some(first)
+    first.block() == entry
+        && entry.instructions().find(|&i| i == first || i == second) == Some(first)
 }
 
 fn erase_if_unread<'a>(b: &Editor<'a>, object: &Object<'a>) {
@@ -126,7 +136,8 @@ fn erase_if_unread<'a>(b: &Editor<'a>, object: &Object<'a>) {
     if is_shared || object.loads.iter().any(|(_, load)| load.is_used()) {
         return;
     }
-    let accesses: Set<_> = object.loads.iter().chain(&object.stores).map(|access| access.1).collect();
+    let accesses: Set<_> =
+        object.loads.iter().chain(&object.stores).map(|access| access.1).collect();
     accesses.into_iter().for_each(|access| b.erase(access));
     object.pointers.iter().for_each(|&pointer| b.discard_if_unused(pointer));
 }

@@ -63,7 +63,8 @@ fn merge_in<'a>(b: &Editor<'a>, block: Block<'a>) {
 
 fn may_touch_writable_buffer(call: Value<'_>) -> bool {
     let is_writable = |argument: &Value<'_>| {
-        argument.ty().is_target() && HandleType::of(argument.ty()).is_ok_and(|ty| ty.class == Class::Uav)
+        argument.ty().is_target()
+            && HandleType::of(argument.ty()).is_ok_and(|ty| ty.class == Class::Uav)
     };
     !call.is_removable() || call.arguments().iter().any(is_writable)
 }
@@ -72,14 +73,18 @@ impl<'a> Group<'a> {
     fn of(call: Value<'a>) -> Option<Self> {
         let (is_store, ty) = match call.inst() {
             Inst::Intrinsic(Intrinsic::StoreRawBuffer) => (true, call.operand(3).ty()),
-            Inst::Intrinsic(Intrinsic::LoadRawBuffer) => (false, lane_uses(call).map(|_| call.ty().member(0))?),
+            Inst::Intrinsic(Intrinsic::LoadRawBuffer) => {
+                (false, lane_uses(call).map(|_| call.ty().member(0))?)
+            }
             _ => return None,
         };
         let (handle, index, offset) = (call.operand(0), call.operand(1), call.operand(2).as_u32()?);
-        let handle_type = HandleType::of(handle.ty()).ok().filter(|ty| ty.kind == Kind::STRUCTURED_BUFFER)?;
+        let handle_type =
+            HandleType::of(handle.ty()).ok().filter(|ty| ty.kind == Kind::STRUCTURED_BUFFER)?;
         let bytes = offset..offset.checked_add(ty.lanes() * ty.bits() / 8)?;
         let (is_read_only, calls) = (handle_type.class != Class::Uav, vec![(offset, call)]);
-        let group = Self { is_store, is_read_only, handle, index, scalar: ty.scalar(), bytes, calls };
+        let group =
+            Self { is_store, is_read_only, handle, index, scalar: ty.scalar(), bytes, calls };
         (ty.bits() >= 16 && offset % group.lane_size() == 0).then_some(group)
     }
 
@@ -106,7 +111,9 @@ impl<'a> Group<'a> {
         let key = |group: &Self| (group.is_store, group.handle, group.index, group.scalar);
         // A store cannot skip a lane.
         let is_gapless = span == self.bytes.len() + other.bytes.len();
-        key(self) == key(other) && span <= 4 * self.lane_size() as usize && (is_gapless || !self.is_store)
+        key(self) == key(other)
+            && span <= 4 * self.lane_size() as usize
+            && (is_gapless || !self.is_store)
     }
 
     fn merged_type(&self) -> Type<'a> {
@@ -135,7 +142,8 @@ impl<'a> Group<'a> {
         b.before(last);
         let mut calls = self.calls.clone();
         calls.sort_by_key(|call| call.0);
-        let lanes: Values<'a> = calls.iter().flat_map(|(_, call)| scalars_of(b, call.operand(3))).collect();
+        let lanes: Values<'a> =
+            calls.iter().flat_map(|(_, call)| scalars_of(b, call.operand(3))).collect();
         let data = b.assemble(self.merged_type(), &lanes);
         let arguments = [last.operand(0), last.operand(1), b.word(self.bytes.start), data];
         b.intrinsic(Intrinsic::StoreRawBuffer, b.void(), &arguments);

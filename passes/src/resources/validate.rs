@@ -11,15 +11,21 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         let resources = resource::collect(**b)?;
         resources.iter().try_for_each(|resource| b.attempt(check_counter(resource)))?;
         for (index, first) in resources.iter().enumerate() {
-            let overlaps = |other: &&Resource<'_>| first.facts.binding.overlaps(other.facts.binding);
+            let overlaps =
+                |other: &&Resource<'_>| first.facts.binding.overlaps(other.facts.binding);
             for second in resources[index + 1..].iter().take_while(overlaps) {
                 b.attempt(Err(overlap(first, second)))?;
             }
         }
         let is_library = Target::of(**b)?.is_library();
         for (function, signature) in root_signature::read_all(**b)? {
-            let is_used = |call: &Value<'_>| !is_library || call.function().is_some_and(|f| f.name() == function.name());
-            let used = resources.iter().filter(|resource| resource.handles.iter().any(is_used)).map(|resource| &resource.facts);
+            let is_used = |call: &Value<'_>| {
+                !is_library || call.function().is_some_and(|f| f.name() == function.name())
+            };
+            let used = resources
+                .iter()
+                .filter(|resource| resource.handles.iter().any(is_used))
+                .map(|resource| &resource.facts);
             for error in root_signature::check_bindings(&signature, used) {
                 b.attempt(Err(error.within(function)))?;
             }
@@ -39,10 +45,16 @@ pub fn check_declarable(b: &Editor<'_>) -> Fallible {
             b.attempt(Err(error!("`{}` goes past the last register", resource.name()).on(first)))?;
         }
         let is_outside = |call: &&Value<'_>| {
-            call.operand(INDEX).as_u32().is_some_and(|index| index > binding.upper() - binding.lower)
+            call.operand(INDEX)
+                .as_u32()
+                .is_some_and(|index| index > binding.upper() - binding.lower)
         };
         if let Some(&call) = resource.handles.iter().find(is_outside) {
-            b.attempt(Err(error!("this index is outside the resource array `{}`", resource.name()).on(call)))?;
+            b.attempt(Err(error!(
+                "this index is outside the resource array `{}`",
+                resource.name()
+            )
+            .on(call)))?;
         }
     }
     Ok(())
@@ -50,18 +62,21 @@ pub fn check_declarable(b: &Editor<'_>) -> Fallible {
 
 fn check_counter(resource: &Resource<'_>) -> Fallible {
     let users = resource.handles.iter().flat_map(|handle| handle.users());
-    let updates: Vec<_> = users.filter(|user| user.intrinsic() == Some(Intrinsic::UpdateCounter)).collect();
+    let updates: Vec<_> =
+        users.filter(|user| user.intrinsic() == Some(Intrinsic::UpdateCounter)).collect();
     let goes_up = |update: &Value<'_>| update.operand(1).as_signed().is_some_and(|step| step > 0);
     match updates.iter().find(|update| goes_up(update) != goes_up(&updates[0])) {
         None => Ok(()),
-        Some(&update) => {
-            Err(error!("RWStructuredBuffers may increment or decrement their counters, but not both.").on(update))
-        }
+        Some(&update) => Err(error!(
+            "RWStructuredBuffers may increment or decrement their counters, but not both."
+        )
+        .on(update)),
     }
 }
 
-fn overlap(first: &Resource<'_>, second: &Resource<'_>) -> Diagnostic {
-    let [a, b] = [first, second].map(|r| format!("resource {} at register {}", r.name(), r.facts.binding.lower));
+fn overlap<'a>(first: &Resource<'a>, second: &Resource<'a>) -> Diagnostic {
+    let [a, b] = [first, second]
+        .map(|r| format!("resource {} at register {}", r.name(), r.facts.binding.lower));
     error!("{a} overlaps with {b} in space {}", first.facts.binding.space)
         .help("give each resource registers of its own")
 }

@@ -95,7 +95,8 @@ fn encode(
             CAST
         }
         Instruction::Compare { predicate, left, right, fast } => {
-            put(&[back(left), back(right), predicate.into(), ALL_FAST_MATH][..3 + usize::from(fast)]);
+            put(&[back(left), back(right), predicate.into(), ALL_FAST_MATH]
+                [..3 + usize::from(fast)]);
             COMPARE
         }
         Instruction::Select { condition, yes, no } => {

@@ -204,7 +204,8 @@ fn write_globals(stream: &mut Stream, module: &Module, numbers: &Numbering) {
     const EXPLICIT_TYPE: u64 = 2;
 
     for global in &module.globals {
-        let kind = u64::from(global.address_space) << 2 | EXPLICIT_TYPE | u64::from(global.constant);
+        let kind =
+            u64::from(global.address_space) << 2 | EXPLICIT_TYPE | u64::from(global.constant);
         let initializer = global.initializer.map_or(0, |value| numbers.of(value) + 1);
         let linkage = if global.internal { INTERNAL_LINKAGE } else { EXTERNAL_LINKAGE };
         let (alignment, section) = (encode_alignment(global.alignment), 0);

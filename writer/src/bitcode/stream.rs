@@ -155,7 +155,9 @@ pub fn signed(value: i64) -> u64 {
 fn fits(fields: &[Field], values: &[u64]) -> bool {
     match (fields, values) {
         ([Field::Array, element], _) => values.iter().all(|&value| holds(*element, value)),
-        ([field, fields @ ..], [value, values @ ..]) => holds(*field, *value) && fits(fields, values),
+        ([field, fields @ ..], [value, values @ ..]) => {
+            holds(*field, *value) && fits(fields, values)
+        }
         _ => fields.is_empty() && values.is_empty(),
     }
 }

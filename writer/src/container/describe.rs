@@ -9,7 +9,8 @@ pub fn describe(container: &[u8]) -> Result<String, String> {
     if !container.starts_with(MAGIC) {
         return Err("this is not a DXIL container: it does not begin with `DXBC`".into());
     }
-    let cut_short = || "the container is damaged: it is cut short or points past its end".to_owned();
+    let cut_short =
+        || "the container is damaged: it is cut short or points past its end".to_owned();
     lines(container).map(|lines| lines.join("\n") + "\n").ok_or_else(cut_short)
 }
 

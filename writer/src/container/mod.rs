@@ -48,7 +48,8 @@ fn program_part(stage: Stage, model: u32, bitcode: &[u8]) -> Vec<u8> {
     let size = bitcode.len() as u32;
     let (size_in_words, dxil_version, bitcode_offset) = (6 + size / 4, 1 << 8 | model, 16);
     let magic = u32::from_le_bytes(*b"DXIL");
-    let header = [stage.with_model(model), size_in_words, magic, dxil_version, bitcode_offset, size];
+    let header =
+        [stage.with_model(model), size_in_words, magic, dxil_version, bitcode_offset, size];
     [&words(header), bitcode].concat()
 }
 

@@ -85,7 +85,8 @@ impl RootSignature {
                     bodies.extend([binding.lower, binding.space, words]);
                 }
                 ParameterKind::Descriptor { binding, flags } => {
-                    bodies.extend([binding.lower, binding.space].into_iter().chain(since_1_1(flags)));
+                    bodies
+                        .extend([binding.lower, binding.space].into_iter().chain(since_1_1(flags)));
                 }
             }
         }

@@ -1,0 +1,200 @@
+//! Buffer elements that no op of the shader model moves. Those of 64 bits go as pairs of words,
+//! and those of 16 as 32-bit numbers where the hardware has no 16-bit types.
+
+use super::Expander;
+use crate::dxil::resource::HandleType;
+use crate::ir::Intrinsic::{self, *};
+use crate::ir::{Inst, Map, Rewrite, Type, Value, Values};
+use crate::words;
+
+impl<'a> Expander<'a, '_> {
+    pub fn buffer_access(self, call: Value<'a>, which: Intrinsic) -> Option<Rewrite<'a>> {
+        let is_typed = matches!(which, LoadTypedBuffer | StoreTypedBuffer);
+        let ty = match which {
+            LoadTypedBuffer | LoadRawBuffer | LoadRow8 => call.ty().member(0),
+            StoreTypedBuffer | StoreRawBuffer => {
+                *call.arguments().last().map(|data| data.ty()).as_ref()?
+            }
+            _ => return None,
+        };
+        let most_lanes = if is_typed { 2 } else { 4 };
+        let is_wide = ty.bits() == 64 && which != LoadRow8 && (is_typed || self.target.model < 3);
+        let is_narrow = ty.bits() == 16 && !self.target.native_16_bit;
+        match which {
+            LoadTypedBuffer | LoadRawBuffer if is_wide && ty.lanes() <= most_lanes => {
+                Some(self.load_words(call, which, ty))
+            }
+            _ if is_wide && ty.lanes() <= most_lanes => Some(self.store_words(call, which)),
+            // A library always may have 16-bit types, so a pass run alone leaves them to it.
+            _ if is_narrow && !self.target.is_library() => self.move_widened(call, which, ty),
+            _ => None,
+        }
+    }
+
+    /// The operands of the access that moves the `index`th four words.
+    fn place(self, call: Value<'a>, which: Intrinsic, index: u32) -> Values<'a> {
+        let mut operands: Values<'a> = call.arguments()[..2].into();
+        if matches!(which, LoadRawBuffer | StoreRawBuffer) {
+            operands.push(call.operand(2));
+            let has_offset = !call.operand(2).is_undefined();
+            let bytes = &mut operands[1 + usize::from(has_offset)];
+            *bytes = self.b.add(*bytes, 16 * index);
+        }
+        operands
+    }
+
+    fn load_words(self, call: Value<'a>, which: Intrinsic, ty: Type<'a>) -> Rewrite<'a> {
+        let b = self.b;
+        let load = |first: u32| {
+            let data = b.i32().vector(2 * (ty.lanes() - first).min(2));
+            b.intrinsic(
+                which,
+                b.literal_struct(&[data, b.bool()]),
+                &self.place(call, which, first / 2),
+            )
+        };
+        let (mut loads, mut words) = (Values::new(), Values::new());
+        let value = b.speculatively(|| {
+            for first in (0..ty.lanes()).step_by(2) {
+                loads.push(load(first));
+                words.extend(b.lanes(b.extract(loads[loads.len() - 1], 0)));
+            }
+            let insert = |whole, (lane, pair): (u32, &[Value<'a>])| {
+                b.insert(whole, words::from_halves(b, ty.scalar(), [pair[0], pair[1]]), lane)
+            };
+            (0..).zip(words.chunks(2)).fold(ty.poison(), insert)
+        });
+        let status = b.speculatively(|| {
+            loads.iter().map(|&load| b.extract(load, 1)).reduce(|x, y| b.and(x, y)).unwrap_or(value)
+        });
+        loads.iter().for_each(|&load| b.take_name(load, call));
+        self.replace_pair(call, [value, status]);
+        Rewrite::Erase
+    }
+
+    /// Replaces a load by its value and status, also in the phis and selects that merge it with
+    /// others. These become one for each field, which stays only if it is used.
+    fn replace_pair(self, load: Value<'a>, fields: [Value<'a>; 2]) {
+        let b = self.b;
+        let (mut known, mut pending) = (Map::from_iter([(load, fields)]), vec![load]);
+        // Merges start from zeros, and get their operands once all are known.
+        let mut merges = Vec::new();
+        while let Some(pair) = pending.pop() {
+            for user in pair.users().into_iter().rev() {
+                if known.contains_key(&user)
+                    || !matches!(user.inst(), Inst::Phi | Inst::Select(..) | Inst::Freeze(_))
+                {
+                    continue;
+                }
+                b.before(user);
+                let merge = |field: Value<'a>| match user.inst() {
+                    Inst::Phi => b.phi(field.ty()),
+                    Inst::Select(condition, ..) => b.placeholder_select(condition, field.ty()),
+                    _ => b.placeholder_select(b.bool().int(1), field.ty()),
+                };
+                known.insert(user, b.speculatively(|| fields.map(merge)));
+                merges.push(user);
+                pending.push(user);
+            }
+        }
+        let field = |pair: Value<'a>, index: usize| {
+            known.get(&pair).map_or_else(
+                || b.speculatively(|| b.extract(pair, index as u32)),
+                |fields| fields[index],
+            )
+        };
+        for &merge in &merges {
+            for (index, new) in known[&merge].into_iter().enumerate() {
+                if merge.is_phi() {
+                    let mut by_block = Map::default();
+                    for (pair, block) in merge.incoming() {
+                        b.before(block.terminator());
+                        b.add_incoming(
+                            new,
+                            *by_block.entry(block).or_insert_with(|| field(pair, index)),
+                            block,
+                        );
+                    }
+                    continue;
+                }
+                b.before(new);
+                let pairs = merge.operands().filter(|operand| operand.ty() == merge.ty());
+                (1..)
+                    .zip(pairs)
+                    .for_each(|(position, pair)| b.set_operand(new, position, field(pair, index)));
+            }
+        }
+        for pair in merges.into_iter().chain([load]) {
+            for user in pair.users().into_iter().filter(|user| !known.contains_key(user)) {
+                if matches!(user.inst(), Inst::ExtractValue(_)) {
+                    b.replace(user, known[&pair][user.indices()[0] as usize]);
+                } else {
+                    b.before(user);
+                    b.replace_operand(user, pair, b.assemble(pair.ty(), &known[&pair]));
+                }
+            }
+            // Cut loose at once, so that the next load finds only the new merges.
+            b.replace(pair, pair.ty().poison());
+            for (index, operand) in
+                (0..).zip(pair.operands()).filter(|(_, operand)| operand.ty() == pair.ty())
+            {
+                b.set_operand(pair, index, operand.ty().poison());
+            }
+        }
+    }
+
+    fn store_words(self, call: Value<'a>, which: Intrinsic) -> Rewrite<'a> {
+        let (b, data) = (self.b, call.arguments()[call.arguments().len() - 1]);
+        let (lanes, [low, high]) = (data.ty().lanes(), words::halves(b, data));
+        let all = match data.ty().is_vector() {
+            true => b.shuffle(
+                low,
+                high,
+                &(0..lanes).flat_map(|lane| [Some(lane), Some(lanes + lane)]).collect::<Vec<_>>(),
+            ),
+            false => b.assemble(b.i32().vector(2), &[low, high]),
+        };
+        for first in (0..2 * lanes).step_by(4) {
+            let mut operands = self.place(call, which, first / 4);
+            operands.push(if lanes <= 2 {
+                all
+            } else {
+                b.swizzle(all, first..(first + 4).min(2 * lanes))
+            });
+            b.intrinsic(which, b.void(), &operands);
+        }
+        Rewrite::Erase
+    }
+
+    fn move_widened(self, call: Value<'a>, which: Intrinsic, ty: Type<'a>) -> Option<Rewrite<'a>> {
+        let (b, arguments) = (self.b, call.arguments());
+        let is_signed = HandleType::of(arguments[0].ty()).is_ok_and(|handle| handle.signed);
+        let wide = ty.with_scalar(if ty.scalar().is_float() { b.float() } else { b.i32() });
+        let convert = |value, to: Type<'a>| match to.scalar().is_float() {
+            true => b.convert(value, to),
+            false => b.resize(value, to.bits(), is_signed),
+        };
+        Some(match which {
+            LoadTypedBuffer => b.speculatively(|| {
+                let pair = b.intrinsic(which, b.literal_struct(&[wide, b.bool()]), &arguments);
+                Rewrite::Fields(vec![convert(b.extract(pair, 0), ty), b.extract(pair, 1)])
+            }),
+            StoreTypedBuffer => {
+                b.intrinsic(
+                    which,
+                    b.void(),
+                    &[arguments[0], arguments[1], convert(arguments[2], wide)],
+                );
+                Rewrite::Erase
+            }
+            LoadRow8 => b.speculatively(|| {
+                let row = b.intrinsic(LoadRow4, b.literal_struct(&[b.i32(); 4]), &arguments);
+                let field = |index: u32| {
+                    b.bitcast(b.fit(b.lshr(b.extract(row, index / 2), index % 2 * 16), 16), ty)
+                };
+                Rewrite::Fields((0..8).map(field).collect())
+            }),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Conversions from and to the numbers that DXIL lacks, and those that saturate or round.
+
+use super::Expander;
+use super::format::{Format, class};
+use super::integers::signed_range;
+use crate::ir::CastOp::{self, *};
+use crate::ir::{Intrinsic, Predicate, Type, TypeKind, Value};
+
+impl<'a> Expander<'a, '_> {
+    pub fn conversion(self, op: CastOp, value: Value<'a>, to: Type<'a>) -> Option<Value<'a>> {
+        let (b, from) = (self.b, value.ty());
+        let lacks = |ty: Type<'a>| !self.target.has_type(ty);
+        let is_signed = matches!(op, SiToFp | FpToSi);
+        let holder = |ty: Type<'a>| ty.bits().next_power_of_two().max(32);
+        Some(match op {
+            Trunc if to.bits() == 1 => b.ne(b.and(value, 1), 0),
+            FpExt | FpToUi | FpToSi if lacks(from) => b.cast(op, self.as_float(value), to),
+            FpTrunc if lacks(to) => self.narrowed(value, to),
+            UiToFp | SiToFp if lacks(to) || from.bits() > 64 => {
+                self.nearest_float(value, is_signed, to)
+            }
+            UiToFp | SiToFp
+                if lacks(from) || (from.bits() == 1 && (is_signed || to != b.float())) =>
+            {
+                b.cast(op, b.resize(value, holder(from), is_signed), to)
+            }
+            FpToUi | FpToSi if to.bits() > 64 => self.wide_integer(value, to),
+            FpToUi | FpToSi if lacks(to) || to.bits() == 1 => {
+                b.fit(b.cast(op, value, b.int_type(holder(to))), to.bits())
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn converting_intrinsic(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
+        let (b, ty, x) = (self.b, call.ty(), call.operand(0));
+        Some(match which {
+            Intrinsic::FpToSiSat => self.saturated(x, ty, true),
+            Intrinsic::FpToUiSat => self.saturated(x, ty, false),
+            Intrinsic::LRound | Intrinsic::LLRound => {
+                b.cast(FpToSi, b.math(Intrinsic::Round, &[x]), ty)
+            }
+            Intrinsic::LRint | Intrinsic::LLRint => {
+                b.cast(FpToSi, b.math(Intrinsic::RoundEven, &[x]), ty)
+            }
+            Intrinsic::ToFp16 => b.to_bits(b.convert(x, b.half())),
+            Intrinsic::FromFp16 => b.convert(b.bitcast(x, b.half()), ty),
+            _ => return None,
+        })
+    }
+
+    /// A `half` or `bfloat`, exactly.
+    fn as_float(self, value: Value<'a>) -> Value<'a> {
+        let (b, bits) = (self.b, self.b.fit(self.b.to_bits(value), 32));
+        match value.ty().kind() {
+            TypeKind::Half => b.intrinsic(Intrinsic::F16ToF32, b.float(), &[bits]),
+            _ => b.bitcast(b.shl(bits, 16), b.float()),
+        }
+    }
+
+    /// DXIL's own conversion to a half's bits rounds toward zero.
+    fn narrowed(self, value: Value<'a>, to: Type<'a>) -> Value<'a> {
+        let (b, old, new) = (self.b, Format::of(value.ty()), Format::of(to));
+        // An infinity needs no care: it overflows.
+        let rounded = self.pack(self.unpack(value), to);
+        let payload =
+            b.fit(b.lshr(b.to_bits(value), old.fraction_bits - new.fraction_bits), new.bits);
+        let payload = b.and(payload, payload.ty().mask(0..new.fraction_bits));
+        let nan = b.or(b.or(b.to_bits(rounded), payload), 1 << (new.fraction_bits - 1));
+        b.select(self.is_in_class(value, class::NAN), b.bitcast(nan, to), rounded)
+    }
+
+    fn nearest_float(self, value: Value<'a>, is_signed: bool, to: Type<'a>) -> Value<'a> {
+        let (b, value) = (self.b, self.b.resize(value, value.ty().bits().max(32), is_signed));
+        let is_negative = if is_signed { b.slt(value, 0) } else { b.bool().zero() };
+        self.pack(
+            self.normalized(is_negative, b.select(is_negative, b.neg(value), value), b.word(0)),
+            to,
+        )
+    }
+
+    fn wide_integer(self, value: Value<'a>, to: Type<'a>) -> Value<'a> {
+        let (b, number) = (self.b, self.unpack(value));
+        let at_top =
+            b.shl(b.fit(number.significand, to.bits()), to.bits() - number.significand.ty().bits());
+        let magnitude =
+            b.lshr(at_top, b.fit(b.sub(b.word(to.bits() - 1), number.exponent), to.bits()));
+        let magnitude = b.select(b.slt(number.exponent, 0), to.zero(), magnitude);
+        b.select(number.is_negative, b.neg(magnitude), magnitude)
+    }
+
+    fn saturated(self, x: Value<'a>, to: Type<'a>, is_signed: bool) -> Value<'a> {
+        let b = self.b;
+        // A power of two is exact in every format, or else beyond its range.
+        let end = 2_f64.powi((to.bits() - u32::from(is_signed)) as i32);
+        let (op, start, [least, greatest]) = match is_signed {
+            true => (FpToSi, -end, signed_range(to)),
+            false => (FpToUi, 0.0, [to.zero(), to.int(-1)]),
+        };
+        let inside = b.select(b.compare(Predicate::Ole, x, start), least, b.cast(op, x, to));
+        let number = b.select(b.compare(Predicate::Oge, x, end), greatest, inside);
+        b.select(b.compare(Predicate::Unordered, x, x), to.zero(), number)
+    }
+}

@@ -1,0 +1,127 @@
+//! The lane-wise intrinsics that LLVM's `dxil-intrinsic-expansion` expands, in the shapes that
+//! people's tests match. They take scalars or vectors.
+
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
+
+use super::Expander;
+use super::format::class;
+use crate::ir::Intrinsic::{self, *};
+use crate::ir::{CastOp, Predicate, TypeKind, Value};
+
+impl<'a> Expander<'a, '_> {
+    pub fn hlsl(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
+        let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
+        let named = |value: Value<'a>, name: &str| {
+            b.rename(value, name);
+            value
+        };
+        let clamp = |max, min| {
+            let raised = named(b.math(max, &[at(0), at(1)]), "dx.max");
+            named(b.math(min, &[raised, at(2)]), "dx.min")
+        };
+        let log2 = || named(b.math(Log2, &[at(0)]), "elt.log2");
+        let exp2 = |factor| named(b.math(Exp2, &[b.fmul(ty.float(factor), at(0))]), "dx.exp2");
+        let power = |exponent| named(b.math(Exp2, &[b.fmul(log2(), exponent)]), "elt.exp2");
+        Some(match which {
+            Abs => named(b.math(SMax, &[at(0), b.neg(at(0))]), "dx.max"),
+            UClamp => clamp(UMax, UMin),
+            SClamp => clamp(SMax, SMin),
+            NClamp => clamp(MaxNum, MinNum),
+            Exp => exp2(LOG2_E),
+            Exp10 => exp2(LOG2_10),
+            Log => b.fmul(ty.float(LN_2), log2()),
+            Log10 => b.fmul(ty.float(LOG10_2), log2()),
+            Pow => power(at(1)),
+            Powi => power(self.splat(b.cast(CastOp::SiToFp, at(1), ty.scalar()), ty)),
+            Atan2 => self.atan2(at(0), at(1)),
+            Degrees => b.fmul(at(0), 180.0 / PI),
+            Radians => b.fmul(at(0), PI / 180.0),
+            Lerp => named(b.fadd(at(0), b.fmul(at(2), b.fsub(at(1), at(0)))), "dx.lerp"),
+            Step => b.select(b.olt(at(1), at(0)), ty.zero(), 1.0),
+            Sign => {
+                let zero = at(0).ty().zero();
+                let less =
+                    if zero.ty().scalar().is_float() { Predicate::Olt } else { Predicate::Slt };
+                let (is_above, is_below) =
+                    (b.compare(less, zero, at(0)), b.compare(less, at(0), zero));
+                b.sub(b.fit(is_above, ty.bits()), b.fit(is_below, ty.bits()))
+            }
+            USubSat => {
+                let is_less = named(b.ult(at(0), at(1)), "usub.cmp");
+                named(
+                    b.select(is_less, ty.zero(), named(b.sub(at(0), at(1)), "usub.sub")),
+                    "usub.sat",
+                )
+            }
+            Fshl | Fshr => self.funnel_shift(which == Fshl, at(0), at(1), at(2)),
+            IsNan => self.classify(at(0), class::NAN)?,
+            IsInf => self.classify(at(0), class::INFINITE)?,
+            IsFinite => self.classify(at(0), class::FINITE)?,
+            IsFpClass => self.classify(at(0), at(1).as_u32()?)?,
+            _ => return None,
+        })
+    }
+
+    /// `None` where DXIL has an op for the test.
+    fn classify(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
+        let has_ops = match value.ty().scalar().kind() {
+            TypeKind::Float => true,
+            TypeKind::Half => self.target.native_16_bit && self.target.model >= 9,
+            _ => false,
+        };
+        let has_op =
+            has_ops && [class::NAN, class::INFINITE, class::FINITE, class::NORMAL].contains(&mask);
+        (!has_op).then(|| self.is_in_class(value, mask))
+    }
+
+    fn atan2(self, y: Value<'a>, x: Value<'a>) -> Value<'a> {
+        let (b, ty) = (self.b, x.ty());
+        let angle = b.math(Atan, &[b.fdiv(y, x)]);
+        b.rename(angle, "Elt.Atan");
+        let (ahead, behind) = (b.fadd(angle, PI), b.fsub(angle, PI));
+        let (is_left, is_upright) = (b.olt(x, 0.0), b.oeq(x, 0.0));
+        let (is_above, is_below) = (b.compare(Predicate::Oge, y, 0.0), b.olt(y, 0.0));
+        let cases = [
+            (is_left, is_above, ahead),
+            (is_left, is_below, behind),
+            (is_upright, is_below, ty.float(-FRAC_PI_2)),
+            (is_upright, is_above, ty.float(FRAC_PI_2)),
+        ];
+        cases
+            .into_iter()
+            .fold(angle, |rest, (first, second, angle)| b.select(b.and(first, second), angle, rest))
+    }
+
+    fn funnel_shift(
+        self,
+        is_left: bool,
+        high: Value<'a>,
+        low: Value<'a>,
+        amount: Value<'a>,
+    ) -> Value<'a> {
+        let (b, bits) = (self.b, high.ty().bits());
+        let unshifted = if is_left { high } else { low };
+        match amount.as_int().map(|amount| amount % u64::from(bits)) {
+            _ if bits == 1 => return unshifted,
+            Some(0) => return unshifted,
+            Some(amount) => {
+                let up = if is_left { amount } else { u64::from(bits) - amount };
+                return b.or(b.shl(high, up), b.lshr(low, u64::from(bits) - up));
+            }
+            None => {}
+        }
+        // The other side moves in two steps, since a shift by the whole width is poison.
+        let (amount, rest) = if bits.is_power_of_two() {
+            (b.and(amount, bits - 1), b.and(b.not(amount), bits - 1))
+        } else {
+            let amount = b.urem(amount, bits);
+            (amount, b.sub(high.ty().int((bits - 1).into()), amount))
+        };
+        if is_left {
+            b.or(b.shl(high, amount), b.lshr(b.lshr(low, 1), rest))
+        } else {
+            let shifted = b.lshr(low, amount);
+            b.or(b.shl(b.shl(high, 1), rest), shifted)
+        }
+    }
+}

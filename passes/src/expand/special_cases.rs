@@ -1,0 +1,71 @@
+//! HLSL's formulas for `pow` and `atan2` ignore signs, zeros and infinities.
+//! Leaves: such calls only with fast-math flags. The others get C's results.
+
+use std::f64::consts::PI;
+
+use super::Expander;
+use crate::diagnostic::Outcome;
+use crate::ir::Intrinsic::*;
+use crate::ir::{Module, Predicate, Rewrite, Value};
+use crate::target::Target;
+
+pub fn run(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        let expander = Expander { b, target: Target::of(**b)? };
+        b.rewrite_each(b.calls_in_order(|which| matches!(which, Pow | Powi | Atan2)), |call| {
+            let at = |index| call.operand(index);
+            Ok(Rewrite::With(match call.intrinsic() {
+                // An optimizer makes these two of products, so a negative base must work.
+                Some(Powi) => expander.integer_power(at(0), at(1)),
+                Some(Pow) if !b.is_loose() => expander.power(at(0), at(1)),
+                Some(Atan2) if !b.is_loose() => expander.angle(at(0), at(1)),
+                _ => return Ok(Rewrite::Keep),
+            }))
+        })
+    })
+}
+
+impl<'a> Expander<'a, '_> {
+    fn integer_power(self, base: Value<'a>, exponent: Value<'a>) -> Value<'a> {
+        let (b, one) = (self.b, base.ty().float(1.0));
+        let is_negative = b.slt(exponent, 0);
+        let step = |[result, square, rest]: [Value<'a>; 3]| {
+            let result = b.select(b.ne(b.and(rest, 1), 0), b.fmul(result, square), result);
+            [result, b.fmul(square, square), b.lshr(rest, 1)]
+        };
+        let mut state = [one, base, b.select(is_negative, b.neg(exponent), exponent)];
+        if state[2].as_int().is_none() {
+            state = b.repeat(state, |state| {
+                let next = step(state);
+                (next, b.ne(next[2], 0))
+            });
+        }
+        while state[2].as_int().is_some_and(|rest| rest != 0) {
+            state = step(state);
+        }
+        b.select(is_negative, b.fdiv(one, state[0]), state[0])
+    }
+
+    fn power(self, x: Value<'a>, y: Value<'a>) -> Value<'a> {
+        let (b, ty) = (self.b, x.ty());
+        let size = b.math(FAbs, &[x]);
+        let magnitude = b.math(Exp2, &[b.fmul(b.math(Log2, &[size]), y)]);
+        let is_whole = |value| b.oeq(b.math(Trunc, &[value]), value);
+        let is_odd = b.and(is_whole(y), b.not(is_whole(b.fmul(y, 0.5))));
+        let is_one = b.or(b.or(b.oeq(y, 0.0), b.oeq(x, 1.0)), b.and(b.oeq(size, 1.0), is_whole(y)));
+        let magnitude = b.select(is_one, ty.float(1.0), magnitude);
+        let signed = b.select(is_odd, b.math(CopySign, &[magnitude, x]), magnitude);
+        let is_negative = b.and(b.olt(x, 0.0), b.ogt(x, f64::NEG_INFINITY));
+        b.select(b.and(is_negative, b.not(is_whole(y))), ty.float(f64::NAN), signed)
+    }
+
+    fn angle(self, y: Value<'a>, x: Value<'a>) -> Value<'a> {
+        let (b, ty) = (self.b, x.ty());
+        let (rise, run) = (b.math(FAbs, &[y]), b.math(FAbs, &[x]));
+        // Two zeros or two infinities have no quotient.
+        let of_equals = b.select(b.oeq(rise, 0.0), ty.zero(), 1.0);
+        let angle = b.math(Atan, &[b.select(b.oeq(rise, run), of_equals, b.fdiv(rise, run))]);
+        let angle = b.select(self.is_negative(x), b.fsub(ty.float(PI), angle), angle);
+        b.select(b.compare(Predicate::Unordered, x, y), b.fadd(x, y), b.math(CopySign, &[angle, y]))
+    }
+}

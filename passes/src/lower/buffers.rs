@@ -1,0 +1,214 @@
+//! The ops that take a handle: loads, stores, atomics, counters and sizes.
+
+use dxil_writer::shader::Kind;
+
+use super::lanes::constant_lane;
+use super::{Lowering, scalars_of};
+use crate::diagnostic::{Fallible, error};
+use crate::dxil::ops::{self, Op};
+use crate::dxil::resource::HandleType;
+use crate::ir::Intrinsic::{self, *};
+use crate::ir::{Inst, Rewrite, Value, Values};
+use crate::memory::NATIVE_OPS;
+
+impl<'a> Lowering<'a, '_> {
+    /// `None` for any other intrinsic.
+    pub fn buffer_access(
+        &self,
+        call: Value<'a>,
+        which: Intrinsic,
+    ) -> Fallible<Option<Rewrite<'a>>> {
+        let fits: fn(Kind) -> bool = match which {
+            LoadTypedBuffer | StoreTypedBuffer => |kind| kind == Kind::TYPED_BUFFER,
+            LoadRawBuffer | StoreRawBuffer => Kind::is_raw_or_structured,
+            LoadRow2 | LoadRow4 | LoadRow8 => |kind| kind == Kind::CBUFFER,
+            UpdateCounter => |kind| kind == Kind::STRUCTURED_BUFFER,
+            GetDimensionsX => |kind| kind != Kind::CBUFFER && !kind.is_texture(),
+            AtomicBinOp | AtomicCompareExchange => |kind| kind != Kind::CBUFFER,
+            _ => return Ok(None),
+        };
+        let (b, ty) = (self.b, HandleType::of(call.operand(0).ty())?);
+        if !fits(ty.kind) {
+            return Err(error!("`{}` cannot be used on a {}", which.name(), ty.kind.name()));
+        }
+        let handle = self.handle(call.operand(0));
+        let named = |code, overload, arguments: &[Value<'a>]| {
+            self.op(call, code, overload, arguments).inspect(|&lowered| b.take_name(lowered, call))
+        };
+        Ok(Some(match which {
+            LoadTypedBuffer | LoadRawBuffer => self.load(call, handle, ty)?,
+            StoreTypedBuffer | StoreRawBuffer => self.store(call, handle, ty)?,
+            UpdateCounter => {
+                ty.check_writable("a counter")?;
+                if !matches!(call.operand(1).as_signed(), Some(1 | -1)) {
+                    return Err(error!("a counter can only step by the constant 1 or -1"));
+                }
+                Rewrite::With(named(ops::UPDATE_COUNTER, b.void(), &[handle, call.operand(1)])?)
+            }
+            GetDimensionsX => {
+                let sizes =
+                    self.op(call, ops::GET_DIMENSIONS, b.void(), &[handle, b.i32().undef()])?;
+                Rewrite::With(b.extract(sizes, 0))
+            }
+            AtomicBinOp | AtomicCompareExchange => {
+                let code = Op::lowering(which).map_or(0, |(op, _)| op.code);
+                Rewrite::With(named(
+                    code,
+                    call.ty(),
+                    &self.atomic_arguments(call, which, handle, ty)?,
+                )?)
+            }
+            _ => {
+                let field = call.ty().member(0);
+                if call.ty().members().any(|other| other != field)
+                    || call.ty().member_count() * u64::from(field.bits()) != 128
+                {
+                    return Err(error!(
+                        "a constant buffer's row is 16 bytes of one type, not `{}`",
+                        call.ty()
+                    ));
+                }
+                self.retype_users(call, named(ops::LOAD_ROW, field, &[handle, call.operand(1)])?)?
+            }
+        }))
+    }
+
+    /// The handle, the index and the offset of a load or store.
+    fn place(
+        &self,
+        call: Value<'a>,
+        handle: Value<'a>,
+        ty: HandleType<'a>,
+    ) -> Fallible<Values<'a>> {
+        let offset = Some(call.operand(2))
+            .filter(|offset| ty.kind != Kind::TYPED_BUFFER && !offset.is_undefined());
+        match (ty.kind, offset) {
+            (Kind::RAW_BUFFER, Some(offset)) if !offset.is_zero() => {
+                Err(error!("Element index of raw buffer must be poison"))
+            }
+            (Kind::STRUCTURED_BUFFER, None) => {
+                Err(error!("Element index of structured buffer may not be poison"))
+            }
+            (Kind::STRUCTURED_BUFFER, Some(offset)) => {
+                Ok(Values::from_slice(&[handle, call.operand(1), offset]))
+            }
+            _ => Ok(Values::from_slice(&[handle, call.operand(1), self.b.i32().undef()])),
+        }
+    }
+
+    /// Before shader model 6.2, the ops for typed buffers serve all.
+    fn has_raw_ops(&self, ty: HandleType<'a>) -> bool {
+        ty.kind.is_raw_or_structured() && self.target.model >= Op::numbered(ops::RAW_LOAD).since
+    }
+
+    fn load(
+        &self,
+        call: Value<'a>,
+        handle: Value<'a>,
+        ty: HandleType<'a>,
+    ) -> Fallible<Rewrite<'a>> {
+        let (b, data) = (self.b, call.ty().member(0));
+        if data.lanes() > 4 {
+            return Err(error!("Buffer load data must have at most 4 elements"));
+        }
+        let mut arguments = self.place(call, handle, ty)?;
+        if self.has_raw_ops(ty) {
+            arguments.extend([b.i8().mask(0..data.lanes()), b.word(data.bits() / 8)]);
+        }
+        let code = if self.has_raw_ops(ty) { ops::RAW_LOAD } else { ops::BUFFER_LOAD };
+        let loaded = self.op(call, code, data.scalar(), &arguments)?;
+        b.take_name(loaded, call);
+
+        let (fields, others): (Vec<_>, Vec<_>) =
+            call.users().into_iter().partition(|user| matches!(user.inst(), Inst::ExtractValue(_)));
+        let (values, statuses): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|field| field.indices() == [0]);
+        let mut status = b.bool().poison();
+        if !others.is_empty() || statuses.iter().any(|status| status.is_used()) {
+            status = self.op(call, ops::CHECK_ACCESS, b.i32(), &[b.extract(loaded, 4)])?;
+        }
+        statuses.into_iter().for_each(|old| b.replace(old, status));
+
+        let read = |user| constant_lane(user).map_or(0xF, |lane| 1 << lane);
+        let of_value = |value: &Value<'a>| {
+            value
+                .users()
+                .into_iter()
+                .fold(u32::from(!data.is_vector()), |all, user| all | read(user))
+        };
+        let used = values
+            .iter()
+            .fold(if others.is_empty() { 0 } else { 0xF }, |all, value| all | of_value(value));
+        let lane = |lane: u32| {
+            if used >> lane & 1 != 0 { b.extract(loaded, lane) } else { data.scalar().poison() }
+        };
+        let lanes: Values<'a> = (0..data.lanes()).map(lane).collect();
+        values.into_iter().for_each(|value| self.replace_lanes(value, &lanes));
+        if others.is_empty() {
+            return Ok(Rewrite::Erase);
+        }
+        Ok(Rewrite::With(b.assemble(call.ty(), &[b.assemble(data, &lanes), status])))
+    }
+
+    fn store(
+        &self,
+        call: Value<'a>,
+        handle: Value<'a>,
+        ty: HandleType<'a>,
+    ) -> Fallible<Rewrite<'a>> {
+        let (b, data) = (self.b, call.arguments()[if ty.kind.is_typed() { 2 } else { 3 }]);
+        let (scalar, count) = (data.ty().scalar(), data.ty().lanes());
+        ty.check_writable("a store")?;
+        if count > 4 {
+            return Err(error!("Buffer store data must have at most 4 elements"));
+        }
+        let (mut arguments, mut lanes) = (self.place(call, handle, ty)?, scalars_of(b, data));
+        // A typed store always writes four lanes.
+        lanes.resize(4, if ty.kind.is_typed() { lanes[0] } else { scalar.undef() });
+        arguments.extend(lanes);
+        arguments.push(b.i8().mask(0..if ty.kind.is_typed() { 4 } else { count }));
+        if self.has_raw_ops(ty) {
+            arguments.push(b.word(scalar.bits() / 8));
+        }
+        self.op(
+            call,
+            if self.has_raw_ops(ty) { ops::RAW_STORE } else { ops::BUFFER_STORE },
+            scalar,
+            &arguments,
+        )?;
+        Ok(Rewrite::Erase)
+    }
+
+    /// Early forms of these intrinsics have two coordinates.
+    fn atomic_arguments(
+        &self,
+        call: Value<'a>,
+        which: Intrinsic,
+        handle: Value<'a>,
+        ty: HandleType<'a>,
+    ) -> Fallible<Values<'a>> {
+        ty.check_atomic(self.target, call.ty().bits())?;
+        let mut arguments = call.arguments();
+        let (first, values) = if which == AtomicBinOp { (2, 1) } else { (1, 2) };
+        if which == AtomicBinOp
+            && arguments[1].as_int().is_none_or(|code| code >= NATIVE_OPS.len() as u64)
+        {
+            return Err(error!(
+                "an atomic operation's code must be a constant from 0 to {}",
+                NATIVE_OPS.len() - 1
+            ));
+        }
+        if arguments.len() - first - values == 2 {
+            arguments.insert(first + 2, self.b.i32().poison());
+        }
+        arguments[0] = handle;
+        for (axis, coordinate) in arguments[first..first + 3].iter_mut().enumerate() {
+            if axis >= ty.coordinates() {
+                *coordinate = self.b.i32().poison();
+            } else if coordinate.is_undefined() {
+                *coordinate = self.b.word(0);
+            }
+        }
+        Ok(arguments)
+    }
+}

@@ -1,0 +1,49 @@
+//! Shares and removes what legalizing has left over. No instruction of a new kind comes of it.
+
+use dxil_writer::shader::Class;
+
+use crate::diagnostic::Outcome;
+use crate::dxil::resource::{HandleType, is_binding};
+use crate::ir::Intrinsic::*;
+use crate::ir::{Editor, Map, Module, Promise};
+
+pub fn run(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        share_handles(b);
+        // What a shader cannot write never changes, so two equal loads from it are one.
+        for load in b.calls_to(|which| {
+            matches!(which, LoadTypedBuffer | LoadRawBuffer | LoadRow2 | LoadRow4 | LoadRow8)
+        }) {
+            if HandleType::of(load.operand(0).ty()).is_ok_and(|ty| ty.class != Class::Uav) {
+                b.promise(load, Promise::TouchesNoMemory);
+            }
+        }
+        Ok(())
+    })?;
+    module.simplify_functions();
+    module.run_stock("function(early-cse,adce)")?;
+    module.simplify_functions();
+    Ok(())
+}
+
+/// Makes each handle that is known at compile time once, at the start of its function.
+fn share_handles(b: &Editor<'_>) {
+    let (mut made, mut starts) = (Map::default(), Map::default());
+    for call in b.calls_in_order(is_binding) {
+        if call.operands().all(|operand| operand.is_constant()) {
+            let function = call.block().function();
+            let shared =
+                made.entry((function, call.operands().collect::<Vec<_>>())).or_insert_with(|| {
+                    b.before(
+                        *starts
+                            .entry(function)
+                            .or_insert_with(|| function.entry().first_non_alloca()),
+                    );
+                    let shared = b.copy(call);
+                    b.take_name(shared, call);
+                    shared
+                });
+            b.replace(call, *shared);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Settles what LLVM leaves open and the validator refuses: undefined operands, `freeze`, and
+//! operations on constants that have no result. No pass of LLVM's may run afterwards.
+
+use crate::diagnostic::Outcome;
+use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Type, Value, ValueKind};
+use crate::normalize::hints::restore_fast_math;
+
+pub fn run(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        b.definitions().try_for_each(|function| {
+            b.rewrite_each(function.instructions_in_order(), |instruction| {
+                restore_fast_math(b, instruction);
+                define_operands(b, instruction);
+                Ok(settle(instruction).map_or(Rewrite::Keep, Rewrite::With))
+            })
+        })
+    })?;
+    crate::normalize::linkage::remove_unused(module)?;
+    module.edit(|b| {
+        crate::resources::validate::check_declarable(b)?;
+        crate::dxil::metadata::write_resources(b)
+    })
+}
+
+fn define_operands<'a>(b: &Editor<'a>, instruction: Value<'a>) {
+    for (index, operand) in (0..).zip(instruction.operands()) {
+        let ty = operand.ty();
+        let defined = match operand.kind() {
+            ValueKind::Undefined
+                if ty.scalar().is_number() && !may_be_undefined(instruction, index) =>
+            {
+                ty.zero()
+            }
+            ValueKind::Aggregate if ty.is_vector() => {
+                let lane = |lane| {
+                    operand
+                        .member(lane)
+                        .filter(|lane| !lane.is_undefined())
+                        .unwrap_or(ty.scalar().zero())
+                };
+                ty.constant(&(0..ty.member_count()).map(lane).collect::<Vec<_>>())
+            }
+            _ => continue,
+        };
+        b.set_operand(instruction, index, defined);
+    }
+}
+
+/// A phi may be, and so must the offset into a buffer that has only bytes.
+fn may_be_undefined(instruction: Value<'_>, operand: u32) -> bool {
+    let is_raw = matches!(
+        instruction.intrinsic(),
+        Some(Intrinsic::LoadRawBuffer | Intrinsic::StoreRawBuffer)
+    );
+    let is_structured = |handle: Type<'_>| {
+        crate::dxil::resource::HandleType::of(handle).is_ok_and(|ty| ty.coordinates() == 2)
+    };
+    instruction.is_phi() || (is_raw && operand == 2 && !is_structured(instruction.operand(0).ty()))
+}
+
+fn settle(instruction: Value<'_>) -> Option<Value<'_>> {
+    let (ty, constant) = (instruction.ty(), || instruction.operand(0).as_float());
+    match instruction.inst() {
+        Inst::Freeze(value) => Some(value),
+        Inst::Binary(op, _, divisor) if op.is_division() && divisor.is_zero() => Some(divisor),
+        Inst::Intrinsic(Intrinsic::Asin | Intrinsic::Acos)
+            if !(-1.0..=1.0).contains(&constant()?) =>
+        {
+            Some(ty.float(f64::NAN))
+        }
+        Inst::Intrinsic(Intrinsic::Log2) if constant()?.is_infinite() => {
+            Some(ty.float(constant()?.log2()))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,71 @@
+//! Gives a module the metadata and attributes that DXIL has, and removes all others.
+
+use super::{NON_UNIFORM, PRECISE};
+use crate::diagnostic::{Diagnostics, Outcome};
+use crate::dxil::{flags, metadata};
+use crate::ir::{Editor, Intrinsic, Module, Value, View};
+use crate::normalize::check::check_entry_count;
+use crate::normalize::hints::BRANCH_HINT;
+use crate::target::Target;
+
+pub const LOWERED_BRANCH_HINT: &str = "dx.controlflow.hints";
+pub const KEPT_ATTRIBUTES: [&str; 2] = ["fp32-denorm-mode", "waveops-include-helper-lanes"];
+
+/// The flags are those of the final code, also where this runs before the ops are lowered.
+pub fn translate(module: &mut Module<'_>) -> Outcome {
+    let target = Target::of(module.view())?;
+    module.edit(|b| check_entry_count(b, target))?;
+    module.edit(metadata::write_resources)?;
+    let of = |view: View<'_>| -> Result<_, Diagnostics> {
+        Ok(flags::analyze(view, target, &metadata::read_resources(view)?).module)
+    };
+    let is_lowered = !module.view().functions().any(|function| Intrinsic::of(function).is_some());
+    let flags =
+        if is_lowered { of(module.view())? } else { of(super::lowered_copy(module)?.view())? };
+    module.edit(|b| {
+        let kinds = [
+            PRECISE,
+            NON_UNIFORM,
+            LOWERED_BRANCH_HINT,
+            "llvm.loop",
+            "range",
+            "alias.scope",
+            "noalias",
+        ];
+        let kept = kinds.map(|name| b.metadata_kind(name));
+        for instruction in b.instructions().filter(|instruction| instruction.has_metadata()) {
+            translate_hint(b, instruction);
+            b.retain_attachments(instruction, &kept);
+        }
+        let lists = [
+            &b"llvm.ident"[..],
+            b"llvm.module.flags",
+            b"llvm.dbg.cu",
+            b"dx.resources",
+            b"dx.rootsignatures",
+        ];
+        b.retain_named_metadata(|name| lists.contains(&name));
+        metadata::write_program(b, target, flags)
+    })
+}
+
+fn translate_hint<'a>(b: &Editor<'a>, instruction: Value<'a>) {
+    let hint = instruction.metadata(b.metadata_kind(BRANCH_HINT)).map(|hint| hint.operands());
+    if let Some(&[_, choice]) = hint.as_deref() {
+        let node = b.metadata_node(&[b.metadata_string(LOWERED_BRANCH_HINT), choice]);
+        b.attach(instruction, b.metadata_kind(LOWERED_BRANCH_HINT), node);
+    }
+}
+
+/// Drops the attributes that LLVM 3.7 or the validator does not know.
+pub fn prepare(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        for function in b.definitions() {
+            b.retain_string_attributes(function, |key| {
+                KEPT_ATTRIBUTES.iter().any(|kept| kept.as_bytes() == key)
+            });
+            b.drop_promises(*function);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,167 @@
+//! The last steps: from legal scalar IR to `dx.op` calls and `dx.*` metadata.
+
+mod buffers;
+pub mod clean_up;
+pub mod finalize;
+mod handles;
+mod lanes;
+pub mod llvm_legalize;
+pub mod metadata;
+mod newer;
+mod plain;
+
+pub use lanes::{inserted_lane, lane_uses, scalars_of};
+pub use newer::check_newer_intrinsic;
+
+use std::cell::RefCell;
+
+use dxil_writer::flags::Flags;
+use dxil_writer::shader::Stage;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
+use crate::dxil::ops::Op;
+use crate::dxil::resource::is_binding;
+use crate::ir::{
+    Editor, FastMath, Function, Inst, Intrinsic, Map, Module, Rewrite, Support, Type, Value, Values,
+};
+use crate::target::{self, Target};
+
+pub const PRECISE: &str = "dx.precise";
+pub const NON_UNIFORM: &str = "dx.nonuniform";
+
+/// Needs: scalar calls. Leaves: a `dx.op` call for each intrinsic.
+pub fn to_ops(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| lower(b, true))
+}
+
+pub fn declare_resources(module: &mut Module<'_>) -> Outcome {
+    crate::resources::implicit_binding::run(module)?;
+    module.edit(crate::dxil::metadata::write_resources)
+}
+
+/// For asking what a module needs before it is lowered. What has no op stays as it is.
+pub fn lowered_copy<'ctx>(module: &Module<'ctx>) -> Result<Module<'ctx>, Diagnostics> {
+    let mut copy = module.duplicate();
+    declare_resources(&mut copy)?;
+    copy.edit(|b| lower(b, false))?;
+    Ok(copy)
+}
+
+fn lower(b: &Editor<'_>, is_strict: bool) -> Fallible {
+    let lowering = Lowering { b, target: Target::of(**b)?, declared: RefCell::default() };
+    let handles = handles::Bindings::new(&lowering)?;
+    let is_intrinsic = |function: &Function<'_>| function.name_starts_with(b"llvm.");
+    b.functions().filter(is_intrinsic).for_each(|function| b.discard_if_unused(*function));
+
+    let calls =
+        b.instructions().filter(|call| call.called_function().as_ref().is_some_and(is_intrinsic));
+    // Handles first, since a block may stand before the one that dominates it.
+    let (mut calls, others): (Vec<_>, Vec<_>) =
+        calls.partition(|call| call.intrinsic().is_some_and(is_binding));
+    calls.extend(others);
+    for call in calls {
+        b.before(call);
+        let rewrite = lowering.call(call, &handles).map(|rewrite| b.apply(call, rewrite));
+        if is_strict {
+            b.attempt(rewrite.map_err(|error| error.on(call)))?;
+        }
+    }
+    Ok(())
+}
+
+struct Lowering<'a, 'b> {
+    b: &'b Editor<'a>,
+    target: Target,
+    /// By opcode, the calling function and the overload, once these are checked.
+    declared: RefCell<Map<(u32, Function<'a>, Type<'a>), Function<'a>>>,
+}
+
+impl<'a> Lowering<'a, '_> {
+    fn call(&self, call: Value<'a>, bindings: &handles::Bindings<'a>) -> Fallible<Rewrite<'a>> {
+        let unsupported = || {
+            let name = call.called_function().map(|function| function.name()).unwrap_or_default();
+            error!("Unsupported intrinsic {name} for DXIL lowering")
+        };
+        let which = call.intrinsic().ok_or_else(unsupported)?;
+        if call.called_function().is_some_and(|function| !Intrinsic::is_known_to_llvm(function)) {
+            check_newer_intrinsic(self.b, which, call)?;
+        }
+        Ok(match which {
+            _ if which.support() == Support::Dropped => Rewrite::Keep,
+            Intrinsic::CastHandle => Rewrite::Keep,
+            Intrinsic::NonUniformIndex => Rewrite::With(call.operand(0)),
+            Intrinsic::HandleFromBinding => Rewrite::With(self.create_handle(call, bindings)?),
+            _ => match self.buffer_access(call, which)? {
+                Some(rewrite) => rewrite,
+                None => self.plain(call, which)?.ok_or_else(unsupported)?,
+            },
+        })
+    }
+
+    /// Calls an op in place of `call`, or as a part of it.
+    fn op(
+        &self,
+        call: Value<'a>,
+        code: u32,
+        overload: Type<'a>,
+        arguments: &[Value<'a>],
+    ) -> Fallible<Value<'a>> {
+        let (b, op, caller) = (self.b, Op::numbered(code), call.block().function());
+        let known = self.declared.borrow().get(&(code, caller, overload)).copied();
+        let function = known.map_or_else(|| self.declare(op, caller, overload), Ok)?;
+        let arguments: smallvec::SmallVec<[_; 10]> =
+            [b.word(code)].into_iter().chain(arguments.iter().copied()).collect();
+        if !function.parameters().map(Value::ty).eq(arguments.iter().map(|argument| argument.ty()))
+        {
+            return Err(cannot_create(op, caller, "Invalid overload type"));
+        }
+        b.precise();
+        let lowered = b.call(function, &arguments);
+        if call.fast_math().is_some_and(|flags| !flags.has(FastMath::FAST))
+            && !call.ty().is_aggregate()
+        {
+            b.attach(lowered, b.metadata_kind(PRECISE), b.metadata_words(&[1]));
+        }
+        Ok(lowered)
+    }
+
+    fn declare(&self, op: &Op, caller: Function<'a>, overload: Type<'a>) -> Fallible<Function<'a>> {
+        let stage: Stage = target::entry_stage(caller)?.unwrap_or(self.target.stage);
+        op.check(self.target, stage, overload)
+            .map_err(|refusal| cannot_create(op, caller, &refusal.reason).help(refusal.help))?;
+        let function = op.class.declare(self.b, overload, op.sets.has(Flags::WAVE_OPS));
+        self.declared.borrow_mut().insert((op.code, caller, overload), function);
+        Ok(function)
+    }
+
+    /// Moves the users of a call that gave a struct over to the op's own struct.
+    fn retype_users(&self, call: Value<'a>, lowered: Value<'a>) -> Fallible<Rewrite<'a>> {
+        let (b, users) = (self.b, call.users());
+        if !users
+            .iter()
+            .all(|user| matches!(user.inst(), Inst::ExtractValue(_) | Inst::InsertValue { .. }))
+        {
+            return Err(error!(
+                "DXIL ops that return structs may only be used by insert- and extractvalue"
+            ));
+        }
+        for user in users {
+            b.before(user);
+            if matches!(user.inst(), Inst::ExtractValue(_)) {
+                let field = b.extract(lowered, user.indices()[0]);
+                b.take_name(field, user);
+                b.replace(user, field);
+            } else {
+                let fields: Values<'a> =
+                    (0..call.ty().member_count() as u32).map(|at| b.extract(lowered, at)).collect();
+                b.replace_operand(user, call, b.assemble(call.ty(), &fields));
+            }
+        }
+        Ok(Rewrite::Erase)
+    }
+}
+
+fn cannot_create(op: &Op, caller: Function<'_>, reason: &str) -> Diagnostic {
+    let (name, signature) = (caller.name(), caller.signature());
+    error!("in function {name} {signature}: Cannot create {} operation: {reason}", op.name)
+}

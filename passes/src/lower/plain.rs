@@ -1,0 +1,63 @@
+//! The ops that take an intrinsic's arguments as they are, as the table of ops says.
+
+use super::{Lowering, cannot_create};
+use crate::diagnostic::Fallible;
+use crate::dxil::ops::{self, Op};
+use crate::dxil::signature::Slot;
+use crate::expand::class;
+use crate::ir::{Intrinsic, Rewrite, Value, Values};
+
+impl<'a> Lowering<'a, '_> {
+    /// `None` if the intrinsic has no op.
+    pub fn plain(&self, call: Value<'a>, which: Intrinsic) -> Fallible<Option<Rewrite<'a>>> {
+        let (b, ty, mut arguments) = (self.b, call.ty(), call.arguments());
+        let Some((mut op, constants)) = Op::lowering(which) else { return Ok(None) };
+        if which == Intrinsic::IsFpClass {
+            op = Op::numbered(match arguments.pop().and_then(Value::as_u32) {
+                Some(class::NAN) => ops::IS_NAN,
+                Some(class::INFINITE) => ops::IS_INF,
+                Some(class::FINITE) => ops::IS_FINITE,
+                Some(class::NORMAL) => ops::IS_NORMAL,
+                _ => return Ok(None),
+            });
+        }
+        let slots = op.class.parameters;
+        let overload = match slots.iter().position(|&slot| slot == Slot::Overload) {
+            Some(position) => arguments[position].ty(),
+            None if op.class.result == Slot::Overload => ty,
+            None => b.void(),
+        };
+        for (slot, &constant) in slots.iter().skip(arguments.len()).zip(constants) {
+            arguments.push(slot.ty(**b, overload).int(constant.into()));
+        }
+        let lowered = self.op(call, op.code, overload, &arguments)?;
+        b.take_name(lowered, call);
+        Ok(Some(match which {
+            _ if lowered.ty() == ty => Rewrite::With(lowered),
+            Intrinsic::Ctpop => self.resize_count(call, lowered),
+            Intrinsic::WaveBallot if ty.is_vector() => {
+                let words: Values<'a> =
+                    b.speculatively(|| (0..4).map(|word| b.extract(lowered, word)).collect());
+                self.replace_lanes(call, &words);
+                Rewrite::Erase
+            }
+            _ if ty.is_aggregate() && ty.members().eq(lowered.ty().members()) => {
+                self.retype_users(call, lowered)?
+            }
+            _ => return Err(cannot_create(op, call.block().function(), "Invalid overload type")),
+        }))
+    }
+
+    /// The op counts in an `i32`, which most users only convert to.
+    fn resize_count(&self, call: Value<'a>, count: Value<'a>) -> Rewrite<'a> {
+        use crate::ir::CastOp::{SExt, Trunc, ZExt};
+        for user in call.users() {
+            if matches!(user.inst(), crate::ir::Inst::Cast(Trunc | ZExt | SExt, _))
+                && user.ty() == count.ty()
+            {
+                self.b.replace(user, count);
+            }
+        }
+        Rewrite::With(self.b.speculatively(|| self.b.fit(count, call.ty().bits())))
+    }
+}

@@ -1,0 +1,148 @@
+//! Every pass by name, and the order in which they compile a module.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::diagnostic::{Diagnostics, Outcome, error};
+use crate::dxil::report;
+use crate::ir::Module;
+use crate::normalize::{check, constructors, control_flow, hints, inline, linkage};
+use crate::resources::{cbuffers, forward, implicit_binding, merge, validate};
+use crate::target::{Architecture, Target};
+use crate::{emit, expand, lower, memory, permute, retype, spirv};
+
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    run: fn(&mut Module<'_>) -> Outcome,
+}
+
+const fn pass(
+    name: &'static str,
+    run: fn(&mut Module<'_>) -> Outcome,
+    summary: &'static str,
+) -> Pass {
+    Pass { name, summary, run }
+}
+
+pub(crate) const DXIL: &[&str] = &[
+    "dxil-check-input",
+    // Only what is reached can be an error.
+    "dxil-finalize-linkage",
+    "dxil-check-types",
+    "dxil-strip-hints",
+    "dxil-inline",
+    "dxil-check-calls",
+    "dxil-cbuffer-access",
+    "dxil-expand-accesses",
+    "dxil-forward-handles",
+    // Most constructors do nothing once their handles are forwarded.
+    "dxil-run-constructors",
+    "dxil-lane-permutes",
+    "dxil-lower-memory",
+    "dxil-guard-math",
+    "dxil-intrinsic-expansion",
+    "dxil-split-values",
+    "dxil-expand-operations",
+    // Each step above may use integers of any width.
+    "dxil-legalize-integers",
+    "dxil-clean-up",
+    "dxil-legalize-control-flow",
+    "dxil-merge-accesses",
+    // After the clean-up, so that an unused resource takes no register.
+    "dxil-resource-implicit-binding",
+    "dxil-post-optimization-validation",
+    "dxil-finalize",
+    "dxil-op-lower",
+    // The flags come from the final code.
+    "dxil-translate-metadata",
+    "dxil-prepare",
+];
+pub(crate) const SPIRV: &[&str] = &["spirv-lower-doubles", "spirv-lower-carries"];
+pub(crate) const AMDGPU: &[&str] = &["amdgpu-lower-permutes"];
+
+#[rustfmt::skip]
+pub static PASSES: &[Pass] = &[
+    pass("dxil-pipeline", run_all, "Runs the whole pipeline for the module's triple."),
+    pass("dxil-check-input", check::input, "Checks the triple and the entry points."),
+    pass("dxil-finalize-linkage", linkage::run, "Deletes the functions that no entry point or export reaches, and makes the others internal."),
+    pass("dxil-check-types", check::types, "Refuses types that no GPU has, or that exceed a limit."),
+    pass("dxil-strip-hints", hints::strip, "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata."),
+    pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
+    pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),
+    pass("dxil-cbuffer-access", cbuffers::run, "Turns the member globals of a `cbuffer` into pointers from its handle."),
+    pass("dxil-expand-accesses", memory::intrinsics::expand_all, "Turns every intrinsic that takes a pointer into loads, stores and atomics."),
+    pass("dxil-forward-handles", forward::run, "Replaces a handle loaded from a place that only ever holds that handle."),
+    pass("dxil-run-constructors", constructors::run, "Runs the global constructors in the exports of a library."),
+    pass("dxil-lane-permutes", permute::run, "Turns `__ds_bpermute` calls, and lane reads of any type, into lane reads of words."),
+    pass("dxil-lower-memory", memory::lower_everything, "Turns every pointer into an index into a flat array or a resource."),
+    pass("dxil-guard-math", expand::guard_special_cases, "Gives `powi`, and `pow` and `atan2` without fast-math flags, their exact special cases."),
+    pass("dxil-intrinsic-expansion", expand::intrinsics, "Expands HLSL's functions that have no op, whole-vector intrinsics, and 64-bit buffer elements."),
+    pass("dxil-split-values", retype::split_all, "Splits vectors, arrays and structs into scalars."),
+    pass("dxil-expand-operations", expand::operations, "Expands every other scalar operation that DXIL lacks, and emulates `half` and `bfloat`."),
+    pass("dxil-legalize-integers", retype::integers::run, "Computes integers of any width exactly in those that DXIL has."),
+    pass("dxil-clean-up", lower::clean_up::run, "Shares handles and equal values, and removes dead code."),
+    pass("dxil-legalize-control-flow", control_flow::run, "Removes `unreachable`, traps, idle endless loops and loops with several entries."),
+    pass("dxil-merge-accesses", merge::run, "Merges neighbouring loads or stores of a structured buffer."),
+    pass("dxil-resource-implicit-binding", implicit_binding::run, "Gives registers to the resources that name none."),
+    pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),
+    pass("dxil-finalize", lower::finalize::run, "Settles undefined values and `freeze`, removes unused symbols, and declares the resources."),
+    pass("dxil-op-lower", lower::to_ops, "Turns intrinsics into `dx.op` calls, checking overloads, stages and the shader model."),
+    pass("dxil-translate-metadata", lower::metadata::translate, "Computes the shader flags, writes the `dx.*` metadata and drops the rest."),
+    pass("dxil-prepare", lower::metadata::prepare, "Drops the attributes that DXIL does not have."),
+
+    pass("spirv-lower-doubles", spirv::lower_doubles, "Turns `llvm.dx.splitdouble` and `llvm.dx.asdouble` into bitcasts and shuffles."),
+    pass("spirv-lower-carries", spirv::lower_carries, "Splits vector adds with carry, so that each lane reaches `OpIAddCarry`."),
+    pass("amdgpu-lower-permutes", permute::run, "Turns a `__ds_bpermute` call of any type into one `llvm.amdgcn.ds.bpermute` for each word."),
+
+    pass("strip-convergence-intrinsics", hints::strip_convergence, "Drops convergence tokens and bundles."),
+    pass("dxil-mem-intrinsics", memory::intrinsics::expand_block_moves, "Turns `memcpy`, `memmove` and `memset` into loads and stores."),
+    pass("dxil-remove-unused-resources", forward::remove_unused, "Drops the handles that nothing reads."),
+    pass("dxil-resource-access", memory::lower_resources, "Turns accesses through `getpointer` into `llvm.dx.resource.*` calls."),
+    pass("dxil-data-scalarization", memory::vectors::run, "Turns the vectors in globals and allocas into arrays."),
+    pass("scalarizer", retype::scalarizer, "Runs LLVM's scalarizer, and splits vector `llvm.dx.*` calls too."),
+    pass("dxil-scalarizer", retype::scalarizer, "The same, under a name that stock `opt` does not keep for itself."),
+    pass("dxil-flatten-arrays", memory::flatten_arrays, "Gives nested arrays one dimension."),
+    pass("dxil-forward-handle-accesses", forward::run_strictly, "Replaces each loaded handle by the call that made it."),
+    pass("dxil-legalize", lower::llvm_legalize::run, "Removes `i8`, `freeze`, `fneg`, `i64` lane indices and unreachable switch defaults."),
+
+    pass("print-dx-shader-flags", report::print_flags, "Prints the shader flags of the module and of each function."),
+    pass("print<dxil-root-signature>", report::print_root_signatures, "Prints the root signatures."),
+    pass("dxil-pretty-printer", report::print_resources, "Prints the table of resources."),
+];
+
+pub fn find(name: &str) -> Option<&'static Pass> {
+    PASSES.iter().find(|pass| pass.name == name)
+}
+
+/// The steps that compile a module. There are none for one that is lowered already.
+pub fn for_triple(module: &Module<'_>) -> Result<Vec<&'static Pass>, Diagnostics> {
+    let names = match Architecture::of(module.view()) {
+        Architecture::Spirv => SPIRV,
+        Architecture::Amdgcn => AMDGPU,
+        Architecture::Dxil if emit::is_lowered(module) => &[],
+        Architecture::Dxil | Architecture::Other => Target::of(module.view()).map(|_| DXIL)?,
+    };
+    Ok(names.iter().map(|name| find(name).expect("each step is a pass")).collect())
+}
+
+fn run_all(module: &mut Module<'_>) -> Outcome {
+    for_triple(module)?.into_iter().try_for_each(|pass| run_guarded(pass, module))
+}
+
+pub fn run_guarded(pass: &Pass, module: &mut Module<'_>) -> Outcome {
+    catch_panic(pass.name, || (pass.run)(module))
+}
+
+/// A panic is our bug, and reaches the user as an error that says where it happened.
+pub(crate) fn catch_panic<T>(
+    place: &str,
+    run: impl FnOnce() -> Result<T, Diagnostics>,
+) -> Result<T, Diagnostics> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown");
+        Err(error!("internal error in {place}: {cause}")
+            .help("this is a bug in dxil-opt; please report it with the input")
+            .into())
+    })
+}

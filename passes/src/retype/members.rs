@@ -1,0 +1,234 @@
+//! DXIL computes only with scalars. Leaves: vectors and structs only where a call takes or gives
+//! one, or a function does, put together just before and taken apart just after.
+
+use super::calls::call_each_lane;
+use super::{Parts, Scheme};
+use crate::diagnostic::{Fallible, Outcome};
+use crate::ir::{CastOp, Editor, Inst, Module, Support, Type, TypeKind, Value, Values};
+use crate::resources::cbuffers::is_padding;
+use crate::words;
+
+pub fn split_all(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| super::run(b, &Members { b, only_holders: false }))
+}
+
+/// Leaves: no pointer or handle inside a vector or an aggregate value.
+pub fn split_holders_of_pointers(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| super::run(b, &Members { b, only_holders: true }))
+}
+
+struct Members<'a, 'b> {
+    b: &'b Editor<'a>,
+    only_holders: bool,
+}
+
+fn has_members(ty: Type<'_>) -> bool {
+    ty.is_vector() || ty.is_aggregate()
+}
+
+fn scalar_count(ty: Type<'_>) -> usize {
+    match ty.kind() {
+        TypeKind::Struct => ty.members().map(scalar_count).sum(),
+        _ if has_members(ty) => ty.member_count() as usize * scalar_count(ty.member(0)),
+        _ => 1,
+    }
+}
+
+/// Which scalars of a value of type `ty` lie at the end of a path.
+fn span(mut ty: Type<'_>, path: &[u32]) -> std::ops::Range<usize> {
+    let mut start = 0;
+    for &index in path {
+        start += match ty.kind() {
+            TypeKind::Struct => ty.members().take(index as usize).map(scalar_count).sum(),
+            _ => index as usize * scalar_count(ty.member(0)),
+        };
+        ty = ty.member(index.into());
+    }
+    start..start + scalar_count(ty)
+}
+
+impl<'a> Scheme<'a> for Members<'a, '_> {
+    fn splits(&self, ty: Type<'a>) -> bool {
+        let is_pointer_like = |ty: Type<'a>| ty.is_pointer() || (ty.is_target() && !is_padding(ty));
+        has_members(ty) && (!self.only_holders || ty.contains(&is_pointer_like))
+    }
+
+    fn split(&self, value: Value<'a>) -> Fallible<Values<'a>> {
+        let (mut scalars, mut pending) = (Values::new(), Values::from_slice(&[value]));
+        while let Some(value) = pending.pop() {
+            if has_members(value.ty()) {
+                let count = value.ty().member_count() as u32;
+                let members: Values<'a> = (0..count).map(|at| self.b.extract(value, at)).collect();
+                pending.extend(members.into_iter().rev());
+            } else {
+                scalars.push(value);
+            }
+        }
+        Ok(scalars)
+    }
+
+    fn join(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Fallible<Value<'a>> {
+        Ok(self.gather(ty, &mut { parts }))
+    }
+
+    fn lower(&self, known: &mut Parts<'a>, instruction: Value<'a>) -> Fallible<Option<Values<'a>>> {
+        let (b, ty) = (self.b, instruction.ty());
+        Ok(Some(match instruction.inst() {
+            Inst::ExtractValue(whole) => {
+                let range = span(whole.ty(), instruction.indices());
+                match known.0.get(&whole) {
+                    Some(parts) => parts[range].into(),
+                    None => self.split(whole)?[range].into(),
+                }
+            }
+            Inst::InsertValue { aggregate, value } => {
+                let mut parts = known.take(self, aggregate)?;
+                parts[span(ty, instruction.indices())].copy_from_slice(&known.of(self, value)?);
+                parts
+            }
+            Inst::ExtractElement { vector, lane } => {
+                let lane = match known.0.get(&vector) {
+                    Some(lanes) => self.pick(lanes, lane),
+                    None => self.pick(&self.split(vector)?, lane),
+                };
+                Values::from_slice(&[lane])
+            }
+            Inst::InsertElement { vector, value, lane } => {
+                let (mut lanes, lane) = (known.take(self, vector)?, b.fit(lane, 32));
+                match lane.as_u32() {
+                    Some(at) => lanes.get_mut(at as usize).into_iter().for_each(|old| *old = value),
+                    None => (0_u32..)
+                        .zip(&mut lanes)
+                        .for_each(|(at, old)| *old = b.select(b.eq(lane, at), value, *old)),
+                }
+                lanes
+            }
+            Inst::Shuffle(left, right) => {
+                let both = [known.of(self, left)?, known.of(self, right)?].concat();
+                let lane =
+                    |at: Option<u32>| at.map_or(ty.scalar().poison(), |at| both[at as usize]);
+                instruction.shuffle_mask().into_iter().map(lane).collect()
+            }
+            Inst::Cast(CastOp::BitCast, from) if from.ty().lanes() != ty.lanes() => {
+                self.regroup(known.of(self, from)?, ty)
+            }
+            Inst::Load(pointer) => {
+                let load = |(ty, pointer, alignment)| b.load(ty, pointer, alignment);
+                self.places(instruction, ty, pointer).into_iter().map(load).collect()
+            }
+            Inst::Store { value, pointer } => {
+                let places = self.places(instruction, value.ty(), pointer);
+                for (scalar, (_, pointer, alignment)) in
+                    known.of(self, value)?.into_iter().zip(places)
+                {
+                    b.store(scalar, pointer, alignment);
+                }
+                Values::new()
+            }
+            _ => return self.lane_by_lane(known, instruction),
+        }))
+    }
+}
+
+impl<'a> Members<'a, '_> {
+    /// Builds a value from the first of `scalars`, and drops those.
+    fn gather(&self, ty: Type<'a>, scalars: &mut &[Value<'a>]) -> Value<'a> {
+        if !has_members(ty) {
+            return *scalars.split_off_first().expect("a scalar for each member");
+        }
+        let members: Values<'a> = ty.members().map(|member| self.gather(member, scalars)).collect();
+        self.b.assemble(ty, &members)
+    }
+
+    fn pick(&self, lanes: &[Value<'a>], lane: Value<'a>) -> Value<'a> {
+        let lane = self.b.fit(lane, 32);
+        match lane.as_u32() {
+            Some(at) => lanes.get(at as usize).copied().unwrap_or(lanes[0].ty().poison()),
+            None => self.b.choose(lane, lanes),
+        }
+    }
+
+    /// The type, address and alignment of each scalar that a load or store moves.
+    fn places(
+        &self,
+        access: Value<'a>,
+        ty: Type<'a>,
+        pointer: Value<'a>,
+    ) -> Vec<(Type<'a>, Value<'a>, u32)> {
+        let (mut places, mut pending) = (Vec::new(), vec![(ty, 0)]);
+        while let Some((ty, offset)) = pending.pop() {
+            if has_members(ty) {
+                let member = |index| (ty.member(index), offset + self.b.offset_of(ty, index));
+                pending.extend((0..ty.member_count()).rev().map(member));
+            } else {
+                let alignment = 1 << (u64::from(access.alignment()) | offset).trailing_zeros();
+                places.push((ty, self.b.advance(pointer, offset), alignment));
+            }
+        }
+        places
+    }
+
+    /// The same bits in lanes of another width. Doubles go by words, which need no `i64`.
+    fn regroup(&self, mut lanes: Values<'a>, to: Type<'a>) -> Values<'a> {
+        let b = self.b;
+        if lanes[0].ty().is_double() {
+            lanes = lanes.into_iter().flat_map(|lane| words::halves(b, lane)).collect();
+        }
+        let old = lanes[0].ty().bits();
+        let bits_at = |start: u32, width: u32| {
+            let piece = |index: u32| {
+                let shifted =
+                    b.lshr(b.to_bits(lanes[index as usize]), start.saturating_sub(index * old));
+                b.shl(b.fit(shifted, width), (index * old).saturating_sub(start))
+            };
+            let pieces = (start / old..(start + width).div_ceil(old)).map(piece);
+            pieces.fold(b.int_type(width).zero(), |all, piece| b.or(all, piece))
+        };
+        let lane = |index: u32| match to.scalar() {
+            ty if ty.is_double() => {
+                words::from_halves(b, ty, [0, 32].map(|at| bits_at(64 * index + at, 32)))
+            }
+            ty => b.bitcast(bits_at(index * ty.bits(), ty.bits()), ty),
+        };
+        (0..to.lanes()).map(lane).collect()
+    }
+
+    fn lane_by_lane(
+        &self,
+        known: &Parts<'a>,
+        instruction: Value<'a>,
+    ) -> Fallible<Option<Values<'a>>> {
+        let (b, ty, inst) = (self.b, instruction.ty(), instruction.inst());
+        let is_lane_wise = match inst {
+            Inst::Intrinsic(which) => {
+                which.support() == Support::LaneWise
+                    && instruction.operands().any(|v| v.ty().is_vector())
+            }
+            Inst::Binary(..) | Inst::FNeg(_) | Inst::Cast(..) | Inst::Compare(..) => true,
+            _ => matches!(inst, Inst::Select(..) | Inst::Gep(_)),
+        };
+        if !is_lane_wise {
+            return Ok(None);
+        }
+        let operands = instruction
+            .operands()
+            .take((instruction.operand_count() - u32::from(instruction.is_call())) as usize);
+        let operands =
+            operands.map(|operand| known.of(self, operand)).collect::<Fallible<Vec<_>>>()?;
+        // An operand that is no vector serves every lane.
+        let at = |index: usize, lane: u32| operands[index][lane as usize % operands[index].len()];
+        let all = |lane| (0..operands.len()).map(|index| at(index, lane)).collect::<Values<'a>>();
+        if let Inst::Intrinsic(which) = inst {
+            return Ok(Some(call_each_lane(b, instruction, which, all, |_, _| {})));
+        }
+        let lane = |lane| match inst {
+            Inst::Binary(op, ..) => b.binary(op, at(0, lane), at(1, lane)),
+            Inst::FNeg(_) => b.fneg(at(0, lane)),
+            Inst::Cast(op, _) => b.cast(op, at(0, lane), ty.scalar()),
+            Inst::Compare(how, ..) => b.compare(how, at(0, lane), at(1, lane)),
+            Inst::Select(..) => b.select(at(0, lane), at(1, lane), at(2, lane)),
+            _ => b.gep(instruction.gep_source_type(), at(0, lane), &all(lane)[1..]),
+        };
+        Ok(Some((0..ty.lanes()).map(lane).collect()))
+    }
+}
