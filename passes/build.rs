@@ -17,7 +17,8 @@ fn main() {
     let include = ask(&["--includedir"]);
     println!("cargo::metadata=include={include}");
     println!("cargo::metadata=libdir={}", ask(&["--libdir"]));
-    let libraries = ask(&["--link-static", "--libs", "passes", "irreader", "bitwriter"]);
+    // Dropping one of inkwell's modules refers to the execution engine.
+let libraries = ask(&["--link-static", "--libs", "passes", "irreader", "bitwriter", "executionengine"]);
     println!("cargo::metadata=libraries={libraries}");
 
     cc::Build::new()
