@@ -24,11 +24,7 @@ const HostHooks *Hooks;
 constexpr StringRef FunctionPassNames[] = {"dxil-forward-handle-accesses", "dxil-legalize",
                                            "dxil-resource-access", "dxil-scalarizer"};
 
-// The host keeps its own meaning for a name such as `scalarizer`, so `dxil-` may go before any.
-const void *findPass(StringRef Name) {
-  const void *Pass = Hooks->FindPass(Name.str().c_str());
-  return Pass || !Name.consume_front("dxil-") ? Pass : Hooks->FindPass(Name.str().c_str());
-}
+const void *findPass(StringRef Name) { return Hooks->FindPass(Name.str().c_str()); }
 
 void report(LLVMModuleRef M, bool IsError, const char *Message) {
   unwrap(M)->getContext().diagnose(DiagnosticInfoGeneric(Message, IsError ? DS_Error : DS_Warning));

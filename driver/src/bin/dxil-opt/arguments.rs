@@ -71,6 +71,10 @@ pub struct Arguments {
     #[arg(long)]
     pub print_passes: bool,
 
+    /// Print the HLSL library that is built in, for use as clang's hlsl.h
+    #[arg(long)]
+    pub print_prelude: bool,
+
     /// Print a shell's completion script
     #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::num::NonZeroUsize;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -14,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::arguments::{Arguments, FileType};
-use crate::files;
+use crate::files::{self, identity};
 use crate::report::{self, BOLD, ensure_usage};
 use crate::worker::{Verdict, Worker};
 
@@ -119,10 +118,6 @@ fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
         }
     }
     jobs
-}
-
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
 /// Holds back the jobs whose output would replace an input, or another job's output.

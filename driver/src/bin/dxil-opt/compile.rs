@@ -4,14 +4,15 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 use dxil_passes::diagnostic::Diagnostics;
 use dxil_passes::ir::{Context, Module, exit_on_crash};
 use dxil_passes::{emit, input};
 
 use crate::arguments::{Arguments, FileType};
+use crate::hlsl::Source;
 use crate::steps::{self, Step};
-use crate::watch::Watcher;
+use crate::watch::{WatchOptions, Watcher};
 use crate::{files, report};
 
 /// Far above the needs of the largest input within the limits.
@@ -57,20 +58,24 @@ impl<'a> Compiler<'a> {
         watcher: &mut Watcher<'_>,
     ) -> Result<()> {
         let hlsl = &self.arguments.hlsl;
-        let ir = match hlsl.applies_to(path) {
-            true => watcher.time("clang", || hlsl.translate(path))?,
-            false => files::read(path)?,
+        let source = hlsl.applies_to(path).then(|| Source::read(hlsl, path)).transpose()?;
+        let ir = match &source {
+            Some(source) => watcher.time("clang", || source.translate())?,
+            None => files::read(path)?,
         };
         let module = watcher.time("read", || input::read(context, &ir, &files::name(path)));
         drop(ir);
         let mut module = ManuallyDrop::new(module.map_err(report::refusal)?);
         let lowered = self.lower(&mut module, watcher);
         module.warnings.drain(..).for_each(|warning| report::print(&report::render(&warning)));
-        let (filetype, bytes) = lowered.map_err(report::refusal)?;
+        let (filetype, bytes) = lowered.map_err(|errors| {
+            let located = source.and_then(|source| self.locate_errors(&source));
+            located.unwrap_or_else(|| report::refusal(errors))
+        })?;
 
         let listing = self.arguments.listing.clone().map(|path| (path, emit::text(&module)));
         let output =
-            filetype.extension().map(|extension| destination.path(extension)).transpose()?;
+            filetype.extension().map(|extension| destination.path(extension, path)).transpose()?;
         let outputs: Vec<_> = output.map(|path| (path, bytes)).into_iter().chain(listing).collect();
         watcher.time("write", || files::write(&outputs))
     }
@@ -99,17 +104,30 @@ impl<'a> Compiler<'a> {
         })?;
         Ok((filetype, bytes))
     }
+
+    /// Compiles a source that has failed once more, to say at which lines.
+    fn locate_errors(&self, source: &Source<'_>) -> Option<anyhow::Error> {
+        let context = Context::create();
+        let mut module = input::read(&context, &source.translate_with_positions()?, "").ok()?;
+        let errors = self.lower(&mut module, &mut Watcher::new(&WatchOptions::default())).err()?;
+        let errors: Vec<_> = errors.into_iter().map(|error| source.quote_line(error)).collect();
+        errors.iter().any(|error| error.position.is_some()).then(|| report::refusal(errors))
+    }
 }
 
 impl Destination<'_> {
-    fn path(self, extension: &str) -> Result<PathBuf> {
+    fn path(self, extension: &str, input: &Path) -> Result<PathBuf> {
         match self {
             Self::File(path) => Ok(path.to_owned()),
             Self::Stem(stem) => {
                 let folder = stem.parent().unwrap_or(stem);
                 let made = if folder.is_dir() { Ok(()) } else { std::fs::create_dir_all(folder) };
                 made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
-                Ok(stem.with_added_extension(extension))
+                let output = stem.with_added_extension(extension);
+                let is_input = files::identity(&output)
+                    .is_some_and(|file| files::identity(input) == Some(file));
+                ensure!(!is_input, "the output would replace the input `{}`", output.display());
+                Ok(output)
             }
         }
     }

@@ -62,6 +62,9 @@ fn answer_query(arguments: &Arguments) -> Result<Option<Vec<u8>>> {
         clap_complete::generate(shell, &mut Arguments::definition(), "dxil-opt", &mut script);
         return Ok(Some(script));
     }
+    if arguments.print_prelude {
+        return Ok(Some(hlsl::prelude().into_bytes()));
+    }
     if let Some(path) = &arguments.dump {
         let description = dxil_writer::container::describe(&files::read(path)?)
             .map_err(|cause| anyhow!(cause))

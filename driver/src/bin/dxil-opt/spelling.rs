@@ -11,7 +11,7 @@ use crate::{report, steps};
 
 /// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
 const DXC_JOINED: [&str; 8] = ["Fo", "Fc", "HV", "T", "E", "D", "I", "O"];
-const DXC_FLAGS: [&str; 4] = ["enable-16bit-types", "Gis", "Zpr", "Zpc"];
+const DXC_FLAGS: [&str; 6] = ["enable-16bit-types", "Gis", "Zpr", "Zpc", "WX", "no-warnings"];
 
 pub fn standardize(
     command: &Command,

@@ -1,0 +1,99 @@
+// Functions of whole vectors and matrices.
+
+//: dot
+#define P_DOT(T, N, ...) P_IS(hlsl_dot) T dot(T##N, T##N);
+P_INTEGERS(P_DOT) P_FLOATS(P_DOT) P_DOT(double, )
+
+//: dot2add dot4add_i8packed dot4add_u8packed
+inline float dot2add(half2 a, half2 b, float sum) { return __builtin_dx_dot2add(a, b, sum); }
+P_IS(hlsl_dot4add_i8packed) int dot4add_i8packed(uint, uint, int);
+P_IS(hlsl_dot4add_u8packed) uint dot4add_u8packed(uint, uint, uint);
+
+//: cross normalize
+P_BINARY(half, 3, cross, hlsl_crossf16) P_BINARY(float, 3, cross, hlsl_crossf32)
+P_MATH1(normalize, hlsl_normalize)
+
+//: length distance
+#define P_LENGTH(T, N, ...) inline T length(T##N v) { return sqrt(dot(v, v)); }
+#define P_DISTANCE(T, N, ...) inline T distance(T##N a, T##N b) { return length(a - b); }
+inline half length(half x) { return abs(x); }
+inline float length(float x) { return abs(x); }
+P_VECTORS(P_LENGTH, half) P_VECTORS(P_LENGTH, float) P_FLOATS(P_DISTANCE)
+
+//: reflect refract faceforward
+#define P_RAYS(T, N, ...)                                                                     \
+  inline T##N reflect(T##N ray, T##N normal) { return ray - (T)2 * normal * dot(ray, normal); } \
+  inline T##N refract(T##N ray, T##N normal, T eta) {                                         \
+    T cosIn = dot(normal, ray);                                                               \
+    T cosOutSquared = (T)1 - eta * eta * ((T)1 - cosIn * cosIn);                              \
+    T##N bent = eta * ray - (eta * cosIn + sqrt(cosOutSquared)) * normal;                     \
+    return select(cosOutSquared < (T)0, (T##N)0, bent);                                       \
+  }                                                                                           \
+  inline T##N faceforward(T##N normal, T##N ray, T##N reference) {                            \
+    return select(dot(ray, reference) < (T)0, normal, (T##N)-normal);                         \
+  }
+P_FLOATS(P_RAYS)
+
+//: lit
+#define P_LIT(T)                                                                              \
+  inline T##4 lit(T toLight, T toHalfway, T shininess) {                                      \
+    bool unlit = toLight < (T)0;                                                              \
+    T highlight = exp(log(toHalfway) * shininess);                                            \
+    T specular = select(or(unlit, toHalfway < (T)0), (T)0, highlight);                        \
+    return T##4((T)1, select(unlit, (T)0, toLight), specular, (T)1);                          \
+  }
+P_LIT(half) P_LIT(float)
+
+//: dst
+#define P_DST(T) inline T##4 dst(T##4 a, T##4 b) { return T##4((T)1, a.y * b.y, a.z, b.w); }
+P_DST(half) P_DST(float) P_DST(double)
+
+//: mul transpose determinant
+// Runs a statement for each I below N, with no loop left for an optimizer to unroll.
+#define P_FOR(I, N, ...)                                                                      \
+  { const int I = 0; __VA_ARGS__; }                                                           \
+  if (N > 1) { const int I = 1 % N; __VA_ARGS__; }                                            \
+  if (N > 2) { const int I = 2 % N; __VA_ARGS__; }                                            \
+  if (N > 3) { const int I = 3 % N; __VA_ARGS__; }
+
+template <typename T, int R, int C> matrix<T, C, R> transpose(matrix<T, R, C> m) {
+  matrix<T, C, R> result;
+  P_FOR(r, R, P_FOR(c, C, result[c][r] = m[r][c]))
+  return result;
+}
+
+template <typename T, int R, int C> vector<T, C> mul(vector<T, R> v, matrix<T, R, C> m) {
+  vector<T, C> result;
+  P_FOR(c, C, P_FOR(r, R, result[c] = r ? result[c] + v[r] * m[r][c] : v[r] * m[r][c]))
+  return result;
+}
+template <typename T, int R, int C> vector<T, R> mul(matrix<T, R, C> m, vector<T, C> v) {
+  return mul(v, transpose(m));
+}
+template <typename T, int R, int K, int C> matrix<T, R, C> mul(matrix<T, R, K> a, matrix<T, K, C> b) {
+  matrix<T, R, C> result;
+  P_FOR(r, R, P_FOR(c, C, T sum; P_FOR(k, K, sum = k ? sum + a[r][k] * b[k][c] : a[r][k] * b[k][c])
+                          result[r][c] = sum))
+  return result;
+}
+template <typename T, int N> T mul(vector<T, N> a, vector<T, N> b) {
+  T sum;
+  P_FOR(i, N, sum = i ? sum + a[i] * b[i] : a[i] * b[i])
+  return sum;
+}
+template <typename A, typename B>
+constexpr auto mul(A a, B b) -> typename __only_if<__is_arithmetic(A) || __is_arithmetic(B), __decltype(a * b)>::type {
+  return a * b;
+}
+
+#define P_MINOR(R, A, B) (m[R][A] * m[R + 1][B] - m[R][B] * m[R + 1][A])
+template <typename T> T determinant(matrix<T, 1, 1> m) { return m[0][0]; }
+template <typename T> T determinant(matrix<T, 2, 2> m) { return P_MINOR(0, 0, 1); }
+template <typename T> T determinant(matrix<T, 3, 3> m) {
+  return m[0][0] * P_MINOR(1, 1, 2) - m[0][1] * P_MINOR(1, 0, 2) + m[0][2] * P_MINOR(1, 0, 1);
+}
+template <typename T> T determinant(matrix<T, 4, 4> m) {
+  return P_MINOR(0, 0, 1) * P_MINOR(2, 2, 3) - P_MINOR(0, 0, 2) * P_MINOR(2, 1, 3) +
+         P_MINOR(0, 0, 3) * P_MINOR(2, 1, 2) + P_MINOR(0, 1, 2) * P_MINOR(2, 0, 3) -
+         P_MINOR(0, 1, 3) * P_MINOR(2, 0, 2) + P_MINOR(0, 2, 3) * P_MINOR(2, 0, 1);
+}

@@ -1,0 +1,130 @@
+// Functions of each component by itself.
+
+//: sin cos
+P_LIBM(sin) P_LIBM(cos)
+
+//: tan
+P_LIBM(tan)
+
+//: asin acos
+P_LIBM(asin) P_LIBM(acos)
+
+//: atan atan2
+P_LIBM(atan) P_MATH2(atan2, elementwise_atan2)
+
+//: sinh cosh tanh
+P_LIBM(sinh) P_LIBM(cosh) P_LIBM(tanh)
+
+//: degrees radians
+P_MATH1(degrees, hlsl_elementwise_degrees) P_MATH1(radians, hlsl_elementwise_radians)
+
+//: exp log
+P_LIBM(exp) P_LIBM(log)
+
+//: exp2 log2
+P_LIBM(exp2) P_LIBM(log2)
+
+//: log10
+P_LIBM(log10)
+
+//: pow
+P_MATH2(pow, elementwise_pow)
+
+//: sqrt
+P_LIBM(sqrt)
+
+//: rsqrt rcp
+P_MATH1(rsqrt, hlsl_elementwise_rsqrt) P_REALS(P_UNARY, rcp, hlsl_elementwise_rcp)
+
+//: floor ceil
+P_LIBM(floor) P_LIBM(ceil)
+
+//: round trunc
+P_MATH1(round, elementwise_roundeven) P_LIBM(trunc)
+
+//: frac
+P_MATH1(frac, hlsl_elementwise_frac)
+
+//: step
+P_MATH2(step, hlsl_step)
+
+//: saturate
+P_REALS(P_UNARY, saturate, hlsl_elementwise_saturate)
+
+//: sign
+P_NUMBERS(P_GIVES, int, sign, hlsl_elementwise_sign)
+
+//: abs
+#define P_UNSIGNED_ABS(T, N, ...) constexpr T##N abs(T##N x) { return x; }
+P_SIGNED(P_UNARY, abs, elementwise_abs) P_REALS(P_UNARY, abs, elementwise_abs)
+P_UNSIGNED(P_UNSIGNED_ABS)
+
+//: mad fma
+P_NUMBERS(P_TERNARY, mad, hlsl_mad) P_EACH(P_TERNARY, double, fma, elementwise_fma)
+
+//: isinf isnan isfinite
+#define P_IS_FINITE(T, N, ...)                                                                \
+  __attribute__((const)) bool##N isfinite(T##N) P_CALLS_FOR(T, N, "isfinite");
+P_FLOATS(P_GIVES, bool, isinf, hlsl_elementwise_isinf) P_EACH(P_NARROW_TEST, double, isinf)
+P_FLOATS(P_GIVES, bool, isnan, hlsl_elementwise_isnan) P_EACH(P_NARROW_TEST, double, isnan)
+P_FLOATS(P_IS_FINITE) P_EACH(P_NARROW_TEST, double, isfinite)
+
+//: min max
+P_NUMBERS(P_BINARY, min, elementwise_min) P_NUMBERS(P_BINARY, max, elementwise_max)
+P_SPREAD min(P_V a, T b) { return min(a, (P_V)b); }
+P_SPREAD min(T a, P_V b) { return min((P_V)a, b); }
+P_SPREAD max(P_V a, T b) { return max(a, (P_V)b); }
+P_SPREAD max(T a, P_V b) { return max((P_V)a, b); }
+
+//: clamp
+P_NUMBERS(P_TERNARY, clamp, hlsl_elementwise_clamp)
+P_SPREAD clamp(P_V x, P_V low, T high) { return clamp(x, low, (P_V)high); }
+P_SPREAD clamp(P_V x, T low, P_V high) { return clamp(x, (P_V)low, high); }
+P_SPREAD clamp(P_V x, T low, T high) { return clamp(x, (P_V)low, (P_V)high); }
+
+//: lerp
+P_FLOATS(P_TERNARY, lerp, hlsl_lerp) P_WIDER(P_NARROW3, lerp)
+P_SPREAD lerp(P_V from, P_V to, T t) { return lerp(from, to, (P_V)t); }
+
+//: smoothstep
+#define P_SMOOTHSTEP(T, N, ...)                                                               \
+  inline T##N smoothstep(T##N low, T##N high, T##N x) {                                       \
+    T##N t = saturate((x - low) / (high - low));                                              \
+    return ((T)3 - (T)2 * t) * t * t;                                                         \
+  }
+P_FLOATS(P_SMOOTHSTEP)
+
+//: fmod
+#define P_FMOD(T, N, ...)                                                                     \
+  inline T##N fmod(T##N x, T##N y) {                                                          \
+    T##N quotient = x / y;                                                                    \
+    T##N part = frac(abs(quotient));                                                          \
+    bool##N positive = quotient >= (T)0;                                                      \
+    return select(positive, part, (T##N)-part) * y;                                           \
+  }
+P_FLOATS(P_FMOD)
+
+//: ldexp
+#define P_LDEXP(T, N, ...) inline T##N ldexp(T##N x, T##N power) { return exp2(power) * x; }
+P_FLOATS(P_LDEXP)
+
+//: frexp
+// As with dxc, the fraction has no sign.
+#define P_FREXP(T, N, ...)                                                                    \
+  inline T##N frexp(T##N x, out T##N power) {                                                 \
+    int##N bits = asint(x);                                                                   \
+    bool##N zero = x == (T)0;                                                                 \
+    power = select(zero, (T##N)0, (T##N)((bits >> 23 & 255) - 126));                          \
+    return select(zero, (T##N)0, asfloat((bits & 0x7FFFFF) | 126 << 23));                     \
+  }
+P_EACH(P_FREXP, float)
+
+//: modf
+#define P_MODF(T, N, ...)                                                                     \
+  inline T##N modf(T##N x, out T##N whole) { whole = trunc(x); return x - whole; }
+P_FLOATS(P_MODF)
+
+//: sincos
+#define P_SINCOS(T, N, ...)                                                                   \
+  inline void sincos(T##N x, out T##N sine, out T##N cosine) { sine = sin(x); cosine = cos(x); }
+P_FLOATS(P_SINCOS)

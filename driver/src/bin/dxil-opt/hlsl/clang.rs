@@ -1,0 +1,151 @@
+//! Runs clang on one source.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::io::{ErrorKind, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use dxil_passes::diagnostic::Diagnostic;
+use tempfile::NamedTempFile;
+
+use super::{HlslOptions, prelude};
+use crate::{files, report};
+
+pub struct Source<'a> {
+    options: &'a HlslOptions,
+    path: &'a Path,
+    text: Vec<u8>,
+}
+
+impl<'a> Source<'a> {
+    pub fn read(options: &'a HlslOptions, path: &'a Path) -> Result<Self> {
+        let text = files::read(path)?;
+        let name = files::name(path);
+        let unmarked = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text);
+        ensure!(!unmarked.trim_ascii().is_empty(), "`{name}` is empty");
+        ensure!(
+            !text.starts_with(b"DXBC") || !text.contains(&0),
+            "`{name}` is a DXIL container, not HLSL"
+        );
+        Ok(Self { options, path, text })
+    }
+
+    /// Gives bitcode, and passes clang's messages on.
+    pub fn translate(&self) -> Result<Vec<u8>> {
+        let included = self.included_texts();
+        let defines = self.options.defines.iter().map(|define| define.as_bytes());
+        let texts: Vec<_> =
+            included.iter().chain([&self.text]).map(Vec::as_slice).chain(defines).collect();
+        let mut output = self.run(&prelude::lean(&texts), &[])?;
+        if !output.status.success() {
+            output = self.run(&prelude::whole(), &[])?;
+        }
+        report::print(&String::from_utf8_lossy(&output.stderr));
+        let (name, status) = (files::name(self.path), output.status);
+        ensure!(status.code().is_some(), "clang ended with {status} on `{name}`");
+        ensure!(status.success(), "clang could not compile `{name}`");
+        Ok(output.stdout)
+    }
+
+    /// The bitcode with source positions, which only an error needs.
+    pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
+        let line_tables = ["-Xclang", "-debug-info-kind=line-tables-only"];
+        let output = self.run(&prelude::whole(), &line_tables).ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
+    /// Adds the line of the source at which a diagnostic points.
+    pub fn quote_line(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let line = diagnostic.position.as_ref().and_then(|position| {
+            let is_own = position.file == files::name(self.path);
+            let text =
+                if is_own { self.text.clone() } else { read_plain_file(position.file.as_ref())? };
+            let line =
+                text.split(|&byte| byte == b'\n').nth((position.line as usize).checked_sub(1)?)?;
+            Some(format!("line {} is `{}`", position.line, String::from_utf8_lossy(line).trim()))
+        });
+        line.into_iter().fold(diagnostic, Diagnostic::note)
+    }
+
+    /// A guess at the files that the source includes, made without a preprocessor.
+    fn included_texts(&self) -> Vec<Vec<u8>> {
+        let candidates = |includer: &Path, text: &[u8]| -> Vec<PathBuf> {
+            let folders = || {
+                includer
+                    .parent()
+                    .into_iter()
+                    .chain(self.options.includes.iter().map(PathBuf::as_path))
+            };
+            let paths = included_names(text)
+                .flat_map(|name| folders().map(move |folder| folder.join(name)));
+            paths.collect()
+        };
+        let (mut texts, mut seen) = (Vec::new(), HashSet::new());
+        let mut waiting = candidates(self.path, &self.text);
+        while let Some(path) = waiting.pop() {
+            if path.canonicalize().is_ok_and(|path| seen.insert(path))
+                && let Some(text) = read_plain_file(&path)
+            {
+                waiting.extend(candidates(&path, &text));
+                texts.push(text);
+            }
+        }
+        texts
+    }
+
+    fn run(&self, prelude: &str, extra: &[&str]) -> Result<Output> {
+        let header = temporary(format!("#line 1 \"hlsl.h\"\n{prelude}").as_bytes())?;
+        let mut clang = Command::new(&self.options.clang);
+        clang.args(["--driver-mode=dxc", "-fno-crash-diagnostics", "-Qunused-arguments", "-Vd"]);
+        clang.args(["-hlsl-no-stdinc", "-Xclang", "-include", "-Xclang"]).arg(header.path());
+        clang.args(["-Xclang", "-emit-llvm-bc", "-Fo", "-"]).args(extra);
+        clang.args(report::uses_color().then_some("-fcolor-diagnostics"));
+        match self.options.level.as_deref() {
+            Some(level @ ("1" | "2" | "3")) => clang.arg(format!("-O{level}")),
+            _ => clang.args(["-Xclang", "-disable-llvm-passes"]),
+        };
+        clang.args(self.options.arguments()).arg("--");
+        if files::is_stream(self.path) || !self.path.is_file() {
+            // It cannot be read a second time.
+            clang.arg("-").stdin(temporary(&self.text)?.reopen()?);
+        } else {
+            let looks_like_option = matches!(self.path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
+            clang.arg(Path::new(if looks_like_option { "." } else { "" }).join(self.path));
+            clang.stdin(Stdio::null());
+        }
+        tracing::debug!("running {clang:?}");
+
+        let program = self.options.clang.display();
+        match clang.output() {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let error = Diagnostic::error(format!(
+                    "HLSL needs clang 22, and `{program}` was not found"
+                ));
+                Err(report::refusal([
+                    error.help("install it (`apt install clang-22`), or name it with --clang")
+                ]))
+            }
+            output => output.with_context(|| format!("cannot run `{program}`")),
+        }
+    }
+}
+
+fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| files::read(path).ok())?
+}
+
+fn included_names(text: &[u8]) -> impl Iterator<Item = &OsStr> {
+    text.split(|&byte| byte == b'#').filter_map(|directive| {
+        let quoted = directive.trim_ascii_start().strip_prefix(b"include")?;
+        quoted.split(|byte| b"\"<>\n".contains(byte)).nth(1).map(OsStr::from_bytes)
+    })
+}
+
+fn temporary(contents: &[u8]) -> Result<NamedTempFile> {
+    let file = NamedTempFile::with_prefix("dxil-opt-");
+    let written = file.and_then(|mut file| file.write_all(contents).map(|()| file));
+    written.context("cannot write a temporary file for clang")
+}

@@ -1,0 +1,127 @@
+//! HLSL input: dxc's options, and the way from source to IR.
+
+mod clang;
+mod prelude;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::files;
+use crate::report::{self, ensure_usage};
+pub use clang::Source;
+pub use prelude::whole as prelude;
+
+#[derive(Args)]
+pub struct HlslOptions {
+    /// The stage and shader model, such as cs_6_6 or lib_6_3
+    #[arg(short = 'T', value_name = "PROFILE")]
+    profile: Option<String>,
+
+    /// The entry point [default: main]
+    #[arg(short = 'E', value_name = "NAME")]
+    entry: Option<String>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<OsString>,
+
+    /// Search a folder for included files
+    #[arg(short = 'I', value_name = "FOLDER")]
+    includes: Vec<PathBuf>,
+
+    /// From 1 to 3, also run clang's optimizer at this level
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "d"])]
+    level: Option<String>,
+
+    /// The language's version, such as 2021 or 202x
+    #[arg(long = "HV", value_name = "VERSION")]
+    language: Option<String>,
+
+    /// Make `half` 16 bits wide, and allow 16-bit integers
+    #[arg(long)]
+    enable_16bit_types: bool,
+
+    /// Keep to IEEE arithmetic
+    #[arg(long = "Gis")]
+    ieee_strict: bool,
+
+    /// Store matrices row by row
+    #[arg(long = "Zpr", conflicts_with = "column_major")]
+    row_major: bool,
+
+    /// Store matrices column by column
+    #[arg(long = "Zpc")]
+    column_major: bool,
+
+    /// Make clang's warnings errors
+    #[arg(long = "WX")]
+    warnings_are_errors: bool,
+
+    /// Silence clang's warnings
+    #[arg(long)]
+    no_warnings: bool,
+
+    /// Give an argument to clang's front end
+    #[arg(long = "Xclang", value_name = "ARGUMENT")]
+    front_end: Vec<OsString>,
+
+    /// The clang 22 to run
+    #[arg(long, value_name = "PROGRAM", default_value = "clang-22")]
+    clang: PathBuf,
+}
+
+impl HlslOptions {
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        let first =
+            inputs.iter().find(|input| self.applies_to(input)).map(|input| files::name(input));
+        match (first, self.arguments().first()) {
+            (Some(name), _) => ensure_usage!(
+                self.has_profile() || Path::new(&name).is_dir(),
+                "`{name}` is HLSL, which needs a profile",
+                "give one such as `-T cs_6_6`"
+            ),
+            (None, Some(option)) => {
+                let message = format!("`{}` is for HLSL, and no input is HLSL", option.display());
+                let help = "HLSL input needs -T; for LLVM IR, -mtriple gives the stage and model";
+                return Err(report::usage(message, help));
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
+    /// As with dxc, a source may have any name once a profile is given.
+    pub fn applies_to(&self, input: &Path) -> bool {
+        files::has_extension(input, &["hlsl"])
+            || (self.has_profile() && !files::has_extension(input, &["ll", "bc"]))
+    }
+
+    /// The options for clang's dxc mode, but for -O, which IR takes too.
+    fn arguments(&self) -> Vec<OsString> {
+        let named = [("-T", &self.profile), ("-E", &self.entry), ("-HV", &self.language)];
+        let named =
+            named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.as_ref())));
+        let defines = self.defines.iter().map(|define| ("-D", define.as_os_str()));
+        let includes = self.includes.iter().map(|folder| ("-I", folder.as_os_str()));
+        let front_end = self.front_end.iter().map(|argument| ("-Xclang", argument.as_os_str()));
+        let pairs = named.chain(defines).chain(includes).chain(front_end);
+        let switches = [
+            ("-enable-16bit-types", self.enable_16bit_types),
+            ("-Gis", self.ieee_strict),
+            ("-Zpr", self.row_major),
+            ("-Zpc", self.column_major),
+            ("-Werror", self.warnings_are_errors),
+            ("-Wno-everything", self.no_warnings),
+        ];
+        let switches =
+            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into());
+        pairs.flat_map(|(name, value)| [name.into(), value.to_owned()]).chain(switches).collect()
+    }
+}
