@@ -18,7 +18,8 @@ fn main() {
     println!("cargo::metadata=include={include}");
     println!("cargo::metadata=libdir={}", ask(&["--libdir"]));
     // Dropping one of inkwell's modules refers to the execution engine.
-let libraries = ask(&["--link-static", "--libs", "passes", "irreader", "bitwriter", "executionengine"]);
+    let libraries =
+        ask(&["--link-static", "--libs", "passes", "irreader", "bitwriter", "executionengine"]);
     println!("cargo::metadata=libraries={libraries}");
 
     cc::Build::new()

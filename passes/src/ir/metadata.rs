@@ -1,16 +1,19 @@
 //! Metadata: named lists, nodes, and what is attached to instructions.
 
 use std::ffi::CStr;
+use std::marker::PhantomData;
 
+use llvm_sys::LLVMModuleFlagBehavior;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
-use llvm_sys::{LLVMModuleFlagBehavior, LLVMValueKind};
 
-use super::{Editor, Type, Value, View, copy_bytes, linked, shim};
+use super::{Borrow, Editor, Type, Value, View, copy_bytes, linked, shim};
 
-/// An operand of a node: a node, a string, a constant, or null.
+/// An operand of a node: a node, a string, a constant, or null. The C API would wrap it in a
+/// value, which turns a node of one constant into that constant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Metadata<'a>(Option<Value<'a>>);
+#[repr(transparent)]
+pub struct Metadata<'a>(LLVMMetadataRef, Borrow<'a>);
 
 /// The number by which instructions know a kind of attachment.
 #[derive(Clone, Copy)]
@@ -18,14 +21,18 @@ pub struct Metadata<'a>(Option<Value<'a>>);
 pub struct MetadataKind(u32);
 
 impl<'a> Metadata<'a> {
-    pub const NULL: Self = Self(None);
+    pub const NULL: Self = Self::new(std::ptr::null_mut());
 
-    fn raw(self) -> LLVMMetadataRef {
-        self.0.map_or(std::ptr::null_mut(), |value| llvm!(LLVMValueAsMetadata(value.0)))
+    const fn new(raw: LLVMMetadataRef) -> Self {
+        Self(raw, PhantomData)
+    }
+
+    fn optional(raw: LLVMMetadataRef) -> Option<Self> {
+        (!raw.is_null()).then_some(Self::new(raw))
     }
 
     pub fn as_value(self) -> Option<Value<'a>> {
-        self.0.filter(|value| value.raw_kind() != LLVMValueKind::LLVMMetadataAsValueValueKind)
+        Value::optional(llvm!(shim::dxil_metadata_constant(self.0)))
     }
 
     pub fn as_int(self) -> Option<u64> {
@@ -37,34 +44,39 @@ impl<'a> Metadata<'a> {
     }
 
     pub fn as_string(self) -> Option<Vec<u8>> {
-        let string = self.0.filter(|value| !llvm!(LLVMIsAMDString(value.0)).is_null())?;
-        Some(copy_bytes(|length: &mut u32| llvm!(LLVMGetMDString(string.0, length))))
+        let get = |length: &mut usize| llvm!(shim::dxil_metadata_string(self.0, length));
+        (!get(&mut 0).is_null()).then(|| copy_bytes(get))
     }
 
     pub fn as_node(self) -> Option<Vec<Self>> {
-        let node = self.0.filter(|value| !llvm!(LLVMIsAMDNode(value.0)).is_null())?;
-        let mut raw = vec![std::ptr::null_mut(); llvm!(LLVMGetMDNodeNumOperands(node.0)) as usize];
-        llvm!(LLVMGetMDNodeOperands(node.0, raw.as_mut_ptr()));
-        Some(raw.into_iter().map(|operand| Self(Value::optional(operand))).collect())
+        let mut operands: Vec<Self> = Vec::new();
+        let list = (&raw mut operands).cast();
+        llvm!(shim::dxil_each_node_operand(self.0, shim::push, list)).then_some(operands)
     }
 
     /// A node's operands; none for anything else.
     pub fn operands(self) -> Vec<Self> {
         self.as_node().unwrap_or_default()
     }
+
+    /// For the calls that turn a wrapped constant back into a node.
+    fn wrapped_node(self, view: View<'a>) -> LLVMValueRef {
+        assert!(self.as_node().is_some());
+        llvm!(LLVMMetadataAsValue(view.context, self.0))
+    }
 }
 
 impl<'a> From<Value<'a>> for Metadata<'a> {
     fn from(constant: Value<'a>) -> Self {
         assert!(constant.is_constant());
-        Self(Some(constant))
+        Self::new(llvm!(LLVMValueAsMetadata(constant.0)))
     }
 }
 
 impl<'a> Value<'a> {
     pub fn metadata(self, kind: MetadataKind) -> Option<Metadata<'a>> {
-        let node = self.is_instruction().then(|| llvm!(LLVMGetMetadata(self.0, kind.0)))?;
-        Value::optional(node).map(|node| Metadata(Some(node)))
+        self.is_instruction()
+            .then(|| Metadata::optional(llvm!(shim::dxil_attachment(self.0, kind.0))))?
     }
 
     pub fn has_metadata(self) -> bool {
@@ -83,17 +95,13 @@ fn kind_in(context: LLVMContextRef, name: &str) -> MetadataKind {
 }
 
 impl<'a> View<'a> {
-    fn wrap(self, raw: LLVMMetadataRef) -> Metadata<'a> {
-        Metadata(Some(Value::new(llvm!(LLVMMetadataAsValue(self.context, raw)))))
-    }
-
     pub fn metadata_kind(self, name: &str) -> MetadataKind {
         kind_in(self.context, name)
     }
 
     pub fn metadata_string(self, text: impl AsRef<[u8]>) -> Metadata<'a> {
         let text = text.as_ref();
-        self.wrap(llvm!(LLVMMDStringInContext2(self.context, text.as_ptr().cast(), text.len())))
+        Metadata::new(llvm!(LLVMMDStringInContext2(self.context, text.as_ptr().cast(), text.len())))
     }
 
     pub fn metadata_int(self, ty: Type<'a>, value: u64) -> Metadata<'a> {
@@ -105,8 +113,8 @@ impl<'a> View<'a> {
     }
 
     pub fn metadata_node(self, operands: &[Metadata<'a>]) -> Metadata<'a> {
-        let mut raw: Vec<_> = operands.iter().map(|operand| operand.raw()).collect();
-        self.wrap(llvm!(LLVMMDNodeInContext2(self.context, raw.as_mut_ptr(), raw.len())))
+        let mut raw: Vec<_> = operands.iter().map(|operand| operand.0).collect();
+        Metadata::new(llvm!(LLVMMDNodeInContext2(self.context, raw.as_mut_ptr(), raw.len())))
     }
 
     pub fn metadata_words(self, values: &[u32]) -> Metadata<'a> {
@@ -115,16 +123,20 @@ impl<'a> View<'a> {
 
     /// The nodes of a named list; none if it is absent.
     pub fn named_metadata(self, name: &CStr) -> Vec<Metadata<'a>> {
-        let count = llvm!(LLVMGetNamedMetadataNumOperands(self.module, name.as_ptr()));
-        let mut raw = vec![std::ptr::null_mut(); count as usize];
-        llvm!(LLVMGetNamedMetadataOperands(self.module, name.as_ptr(), raw.as_mut_ptr()));
-        raw.into_iter().map(|node| Metadata(Value::optional(node))).collect()
+        let mut nodes: Vec<Metadata<'a>> = Vec::new();
+        llvm!(shim::dxil_each_named_node(
+            self.module,
+            name.as_ptr(),
+            shim::push,
+            (&raw mut nodes).cast()
+        ));
+        nodes
     }
 
     /// Whether a module flag is there and not zero.
     pub fn has_module_flag(self, key: &str) -> bool {
         let flag = llvm!(LLVMGetModuleFlag(self.module, key.as_ptr().cast(), key.len()));
-        !flag.is_null() && self.wrap(flag).operands().first().and_then(|v| v.as_int()) != Some(0)
+        Metadata::optional(flag).is_some_and(|flag| flag.as_int() != Some(0))
     }
 }
 
@@ -137,7 +149,7 @@ impl<'a> Editor<'a> {
         others.retain(|flag| flag.operands().get(1) != Some(&self.metadata_string(key)));
         self.set_named_metadata(c"llvm.module.flags", &others);
         let behavior = LLVMModuleFlagBehavior::LLVMModuleFlagBehaviorError;
-        let one = self.metadata_word(1).raw();
+        let one = self.metadata_word(1).0;
         llvm!(LLVMAddModuleFlag(self.module, behavior, key.as_ptr().cast(), key.len(), one));
     }
 
@@ -145,8 +157,11 @@ impl<'a> Editor<'a> {
     pub fn set_named_metadata(&self, name: &CStr, nodes: &[Metadata<'a>]) {
         self.retain_named_metadata(|other| other != name.to_bytes());
         for node in nodes {
-            let node = node.0.filter(|_| node.as_node().is_some()).expect("a list holds nodes");
-            llvm!(LLVMAddNamedMetadataOperand(self.module, name.as_ptr(), node.0));
+            llvm!(LLVMAddNamedMetadataOperand(
+                self.module,
+                name.as_ptr(),
+                node.wrapped_node(**self)
+            ));
         }
     }
 
@@ -161,8 +176,7 @@ impl<'a> Editor<'a> {
 
     pub fn attach(&self, instruction: Value<'a>, kind: MetadataKind, node: Metadata<'a>) {
         assert!(instruction.is_instruction());
-        let node = node.0.filter(|_| node.as_node().is_some()).expect("only a node is attached");
-        llvm!(LLVMSetMetadata(instruction.0, kind.0, node.0));
+        llvm!(LLVMSetMetadata(instruction.0, kind.0, node.wrapped_node(**self)));
     }
 
     /// Removes every attachment but `kinds` and the source position.

@@ -76,6 +76,37 @@ void dxil_each_struct_type(LLVMModuleRef M, void (*Visit)(void *, LLVMTypeRef), 
     Visit(State, wrap(Ty));
 }
 
+LLVMValueRef dxil_metadata_constant(LLVMMetadataRef MD) {
+  auto *Constant = dyn_cast_or_null<ConstantAsMetadata>(unwrap(MD));
+  return Constant ? wrap(Constant->getValue()) : nullptr;
+}
+
+const char *dxil_metadata_string(LLVMMetadataRef MD, size_t *Length) {
+  auto *String = dyn_cast_or_null<MDString>(unwrap(MD));
+  *Length = String ? String->getLength() : 0;
+  return String ? String->getString().data() : nullptr;
+}
+
+bool dxil_each_node_operand(LLVMMetadataRef MD, void (*Visit)(void *, LLVMMetadataRef),
+                            void *State) {
+  auto *Node = dyn_cast_or_null<MDNode>(unwrap(MD));
+  if (Node)
+    for (const MDOperand &Operand : Node->operands())
+      Visit(State, wrap(Operand.get()));
+  return Node;
+}
+
+void dxil_each_named_node(LLVMModuleRef M, const char *Name,
+                          void (*Visit)(void *, LLVMMetadataRef), void *State) {
+  if (NamedMDNode *List = unwrap(M)->getNamedMetadata(Name))
+    for (MDNode *Node : List->operands())
+      Visit(State, wrap(Node));
+}
+
+LLVMMetadataRef dxil_attachment(LLVMValueRef I, unsigned Kind) {
+  return wrap(instruction(I)->getMetadata(Kind));
+}
+
 void dxil_erase_named_metadata(LLVMNamedMDNodeRef Node) { unwrap(Node)->eraseFromParent(); }
 
 LLVMValueRef dxil_declare_intrinsic(LLVMModuleRef M, unsigned ID, LLVMTypeRef Ty) {

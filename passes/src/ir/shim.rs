@@ -31,6 +31,20 @@ unsafe extern "C" {
         report: &mut ParseReport,
     ) -> LLVMModuleRef;
     pub fn dxil_each_struct_type(module: LLVMModuleRef, visit: Visit<LLVMTypeRef>, to: *mut c_void);
+    pub fn dxil_metadata_constant(metadata: LLVMMetadataRef) -> LLVMValueRef;
+    pub fn dxil_metadata_string(metadata: LLVMMetadataRef, length: &mut usize) -> *const c_char;
+    pub fn dxil_each_node_operand(
+        node: LLVMMetadataRef,
+        visit: Visit<LLVMMetadataRef>,
+        to: *mut c_void,
+    ) -> bool;
+    pub fn dxil_each_named_node(
+        module: LLVMModuleRef,
+        name: *const c_char,
+        visit: Visit<LLVMMetadataRef>,
+        to: *mut c_void,
+    );
+    pub fn dxil_attachment(instruction: LLVMValueRef, kind: c_uint) -> LLVMMetadataRef;
     pub fn dxil_erase_named_metadata(node: LLVMNamedMDNodeRef);
     pub fn dxil_declare_intrinsic(
         module: LLVMModuleRef,

@@ -9,7 +9,7 @@ use crate::dxil::metadata::read_resources;
 use crate::dxil::ops::{self, Op};
 use crate::dxil::resource::{self, HandleType, INDEX, NAME};
 use crate::dxil::signature::{BINDING, PROPERTIES, Slot};
-use crate::ir::{Global, Inst, Intrinsic, Map, Set, Value, View};
+use crate::ir::{Global, Inst, Intrinsic, Map, Promise, Set, Value, View};
 use crate::memory;
 
 /// What each binding call binds.
@@ -118,7 +118,11 @@ impl<'a> Lowering<'a, '_> {
             }
         }
         b.discard_if_unused(call.operand(NAME));
-        Ok(b.speculatively(|| b.intrinsic(Intrinsic::CastHandle, call.ty(), &[handle])))
+        let cast = b.speculatively(|| b.intrinsic(Intrinsic::CastHandle, call.ty(), &[handle]));
+        [Promise::TouchesNoMemory, Promise::WillReturn]
+            .into_iter()
+            .for_each(|promise| b.promise(cast, promise));
+        Ok(cast)
     }
 
     fn load_symbol(
