@@ -1,0 +1,1 @@
+"""Runs compute shaders without a GPU: containers in an interpreter, and input IR through `lli`."""
