@@ -1,0 +1,1 @@
+"""Makers of programs, types and damaged files."""

@@ -1,0 +1,111 @@
+"""Control flow that no structured language writes, and calls."""
+
+from harness import Case, Table
+from shader import LAYOUT_64, dxil_target
+
+FUNCTIONS = """
+@functions = internal constant [3 x ptr] [ptr @double, ptr @negate, ptr @double]
+define internal i32 @double(i32 %x) {
+  %y = shl i32 %x, 1
+  ret i32 %y
+}
+define internal i32 @negate(i32 %x) {
+  %y = sub i32 0, %x
+  ret i32 %y
+}
+define internal i32 @twice(ptr %f, i32 %x) noinline {
+  %y = call i32 %f(i32 %x)
+  %z = call i32 %f(i32 %y)
+  ret i32 %z
+}"""
+CALLS = """%at = urem i32 %id, 3
+    %slot = getelementptr ptr, ptr @functions, i32 %at
+    %listed = load ptr, ptr %slot
+    i32 <- call i32 %listed(i32 %a)
+    %chosen = select i1 %b, ptr @negate, ptr @double
+    i32 <- call i32 @twice(ptr %chosen, i32 %a)
+    i1 <- icmp eq ptr %listed, %chosen"""
+
+
+def tangle(blocks: int) -> Case:
+    """Every block is an entry of the loop, and may jump to any other."""
+    every = range(blocks)
+    targets = " ".join(f"i32 {n}, label %b{n}" for n in every)
+    body = f"%first = urem i32 %id, {blocks}\nswitch i32 %first, label %never [{targets}]\nnever:\nunreachable\n"
+    for n in every:
+        values, turns = (", ".join(f"[%{stem}{m}, %b{m}]" for m in every) for stem in ("mixed", "turn"))
+        body += f"""b{n}:
+            %x{n} = phi i40 [%a, %entry], {values}
+            %turns{n} = phi i32 [0, %entry], {turns}
+            %turn{n} = add i32 %turns{n}, 1
+            %scaled{n} = mul i40 %x{n}, {2 * n + 3}
+            %mixed{n} = xor i40 %scaled{n}, {n + 100}
+            %bits{n} = trunc i40 %mixed{n} to i32
+            %pick{n} = urem i32 %bits{n}, {blocks}
+            %more{n} = icmp ult i32 %turn{n}, 9
+            %next{n} = select i1 %more{n}, i32 %pick{n}, i32 -1
+            switch i32 %next{n}, label %done [{targets}]\n"""
+    body += f"done:\ni40 <- phi i40 {', '.join(f'[%mixed{n}, %b{n}]' for n in every)}"
+    return Case(f"irreducible loop with {blocks} entries", ["i40"], body)
+
+
+def switch_on(bits: int) -> Case:
+    keys = dict.fromkeys(key % 2**bits for key in (0, 1, -1, 7, 2 ** (bits - 1), 2**32 - 1, 2**64 - 1))
+    body = f"switch i{bits} %a, label %end [{' '.join(f'i{bits} {key}, label %k{key}' for key in keys)}]\n"
+    body += "".join(f"k{key}:\nbr label %end\n" for key in keys)
+    body += f"end:\ni32 <- phi i32 [99, %entry], {', '.join(f'[{n}, %k{key}]' for n, key in enumerate(keys))}"
+    return Case(f"switch on i{bits}", [f"i{bits}"], body)
+
+
+class ControlFlow(Table):
+    cases = (
+        *map(tangle, [2, 3, 5]),
+        *map(switch_on, [1, 8, 33, 128]),
+        Case("calls through pointers", ["i32", "i1"], CALLS, FUNCTIONS),
+        Case(
+            "calls through pointers of 64 bits", ["i32", "i1"], CALLS, FUNCTIONS, target=dxil_target(layout=LAYOUT_64)
+        ),
+        Case(
+            "phis that swap",
+            ["<2 x i8>", "<2 x i8>"],
+            """br label %turn
+            turn:
+            %x = phi <2 x i8> [%a, %entry], [%y, %turn]
+            %y = phi <2 x i8> [%b, %entry], [%x, %turn]
+            %n = phi i32 [0, %entry], [%m, %turn]
+            %m = add i32 %n, 1
+            %more = icmp ult i32 %n, %local
+            br i1 %more, label %turn, label %done
+            done:
+            <2 x i8> <- %x
+            <2 x i8> <- %y""",
+        ),
+        Case(
+            "arguments by value and results by pointer",
+            ["[3 x i32]"],
+            """%given = alloca [3 x i32]
+            %result = alloca [3 x i32]
+            store [3 x i32] %a, ptr %given
+            call void @spoil(ptr sret([3 x i32]) %result, ptr byval([3 x i32]) %given, i32 %id)
+            [3 x i32] <- load [3 x i32], ptr %given
+            [3 x i32] <- load [3 x i32], ptr %result""",
+            """define internal void @spoil(ptr sret([3 x i32]) %result, ptr byval([3 x i32]) %copy, i32 %n) {
+              %at = urem i32 %n, 3
+              %p = getelementptr i32, ptr %copy, i32 %at
+              store i32 -5, ptr %p
+              call void @llvm.memcpy(ptr %result, ptr %copy, i32 12, i1 false)
+              ret void
+            }""",
+        ),
+        Case(
+            "a trap that is not reached",
+            ["i32"],
+            """%is_lost = icmp ugt i32 %local, 999
+            br i1 %is_lost, label %lost, label %fine
+            lost:
+            call void @llvm.trap()
+            unreachable
+            fine:
+            i32 <- %a""",
+        ),
+    )
