@@ -65,8 +65,9 @@ void GroupMemoryBarrierWithGroupSync();
 //: DeviceMemoryBarrier DeviceMemoryBarrierWithGroupSync AllMemoryBarrier AllMemoryBarrierWithGroupSync
 void DeviceMemoryBarrier() P_CALLS("device.memory.barrier");
 void DeviceMemoryBarrierWithGroupSync() P_CALLS("device.memory.barrier.with.group.sync");
-void AllMemoryBarrier() P_CALLS("all.memory.barrier");
-void AllMemoryBarrierWithGroupSync() P_CALLS("all.memory.barrier.with.group.sync");
+// LLVM 22 would take `all.memory.barrier` for an overload of `all`.
+void AllMemoryBarrier() P_CALLS("allmemory.barrier");
+void AllMemoryBarrierWithGroupSync() P_CALLS("allmemory.barrier.with.group.sync");
 
 //: InterlockedAdd InterlockedAnd InterlockedOr InterlockedXor InterlockedMin InterlockedMax
 //: InterlockedExchange InterlockedCompareExchange InterlockedCompareStore
@@ -74,7 +75,6 @@ void AllMemoryBarrierWithGroupSync() P_CALLS("all.memory.barrier.with.group.sync
 // These are macros, because an HLSL function gets a copy of its argument and never its address.
 // Each argument is evaluated once. The type of DEST decides the width, and whether it is signed.
 #pragma clang diagnostic ignored "-Watomic-alignment"
-#pragma clang diagnostic ignored "-Wsync-alignment"
 #pragma clang diagnostic ignored "-Wunevaluated-expression"
 #define P_FETCH(OP, DEST, VALUE, ...)                                                         \
   (void)(__VA_OPT__((__VA_ARGS__) =)                                                          \
@@ -86,20 +86,27 @@ void AllMemoryBarrierWithGroupSync() P_CALLS("all.memory.barrier.with.group.sync
 #define InterlockedMin(DEST, VALUE, ...) P_FETCH(min, DEST, VALUE, __VA_ARGS__)
 #define InterlockedMax(DEST, VALUE, ...) P_FETCH(max, DEST, VALUE, __VA_ARGS__)
 
-// The builtins that exchange take only integers, so DEST is seen as one of its own size.
-template <typename T> struct __integer_like { typedef T type; };
-template <> struct __integer_like<float> { typedef uint type; };
-// HLSL cannot spell a pointer's type, but can name the type of a sample's address.
-template <typename Place, typename T> struct __in_space_of { static T sample; };
-template <typename Place, typename T> struct __in_space_of<groupshared Place, T> { static groupshared T sample; };
+// For an exchange, DEST is seen as an unsigned integer of its own size, so that floats work too.
+template <typename T> struct __bits_of { typedef __make_unsigned(T) type; };
+template <> struct __bits_of<float> { typedef uint type; };
 #define P_TYPE(DEST) __decltype(+(DEST))
-#define P_INTEGER(DEST) typename ::hlsl::__integer_like<P_TYPE(DEST)>::type
-#define P_BITS(DEST, VALUE) __builtin_bit_cast(P_INTEGER(DEST), (P_TYPE(DEST))(VALUE))
-#define P_SAMPLE(DEST) ::hlsl::__in_space_of<__typeof__(DEST), P_INTEGER(DEST)>::sample
+#define P_UNSIGNED_TYPE(DEST) typename ::hlsl::__bits_of<P_TYPE(DEST)>::type
+#define P_BITS(DEST, VALUE) __builtin_bit_cast(P_UNSIGNED_TYPE(DEST), (P_TYPE(DEST))(VALUE))
+
+// HLSL cannot spell a pointer's type, but can name the type of a sample's address.
+template <typename Place, typename T> struct __beside { static T sample; };
+template <typename Place, typename T> struct __beside<groupshared Place, T> { static groupshared T sample; };
+#define P_POINTER(PLACE, T) __decltype(__builtin_addressof(::hlsl::__beside<PLACE, T>::sample))
 #define P_ADDRESS(DEST)                                                                       \
-  __builtin_bit_cast(__decltype(__builtin_addressof(P_SAMPLE(DEST))), __builtin_addressof(DEST))
+  __builtin_bit_cast(P_POINTER(__typeof__(DEST), P_UNSIGNED_TYPE(DEST)), __builtin_addressof(DEST))
+
+// clang's builtins for this either add barriers, or branch on the result.
+#define P_DECLARE_SWAP_IF(PLACE, T, SPACE)                                                    \
+  T __swap_if(P_POINTER(PLACE, T), T, T) P_CALLS("interlocked.compare.exchange." P_SCALAR_##T SPACE);
+P_DECLARE_SWAP_IF(int, uint, ".p0") P_DECLARE_SWAP_IF(groupshared int, uint, ".p3")
+P_DECLARE_SWAP_IF(int, uint64_t, ".p0") P_DECLARE_SWAP_IF(groupshared int, uint64_t, ".p3")
 #define P_SWAP_IF(DEST, COMPARE, VALUE)                                                       \
-  __sync_val_compare_and_swap(P_ADDRESS(DEST), P_BITS(DEST, COMPARE), P_BITS(DEST, VALUE))
+  ::hlsl::__swap_if(P_ADDRESS(DEST), P_BITS(DEST, COMPARE), P_BITS(DEST, VALUE))
 
 #define InterlockedExchange(DEST, VALUE, ...)                                                 \
   (void)(__VA_OPT__((__VA_ARGS__) =) __builtin_bit_cast(                                      \

@@ -89,6 +89,7 @@ impl<'a> Compiler<'a> {
         if let Some(triple) = &arguments.triple {
             module.set_triple(triple);
         }
+        arguments.hlsl.apply_strictness(module)?;
         let usual = if emit::is_dxil(module) { FileType::Obj } else { FileType::Bc };
         let filetype = arguments.filetype().unwrap_or(usual);
         if filetype == FileType::Obj && arguments.listing.is_none() && !arguments.watch.prints_ir()

@@ -90,6 +90,10 @@ fn flatten(element: &str) -> Vec<Step> {
         if let Some(pass) = pipeline::find(element) {
             return vec![Step::Ours(pass)];
         }
+        // Ours takes no parameters, but must still split the calls that LLVM's leaves whole.
+        if element == "scalarizer<load-store>" {
+            return [vec![Step::Stock(element.to_owned())], within("scalarizer", depth)].concat();
+        }
         let nested = element.strip_suffix(')').and_then(|text| text.split_once('('));
         let is_adaptor = |name: &str| ADAPTORS.contains(&name.split('<').next().unwrap_or(name));
         let inner = nested.filter(|(adaptor, _)| is_adaptor(adaptor) && depth < DEEPEST);

@@ -103,8 +103,11 @@ impl<'a> Source<'a> {
         clang.args(["-hlsl-no-stdinc", "-Xclang", "-include", "-Xclang"]).arg(header.path());
         clang.args(["-Xclang", "-emit-llvm-bc", "-Fo", "-"]).args(extra);
         clang.args(report::uses_color().then_some("-fcolor-diagnostics"));
+        clang.args(self.options.ieee_strict.then_some("-Xclang=-ffp-contract=off"));
         match self.options.level.as_deref() {
-            Some(level @ ("1" | "2" | "3")) => clang.arg(format!("-O{level}")),
+            Some(level @ ("1" | "2" | "3")) if !self.options.ieee_strict => {
+                clang.arg(format!("-O{level}"))
+            }
             _ => clang.args(["-Xclang", "-disable-llvm-passes"]),
         };
         clang.args(self.options.arguments()).arg("--");

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use dxil_passes::diagnostic::Outcome;
+use dxil_passes::ir::{FastMath, Module, Rewrite};
 
 use crate::files;
-use crate::report::{self, ensure_usage};
+use crate::report::ensure_usage;
 pub use clang::Source;
 pub use prelude::whole as prelude;
 
@@ -44,7 +46,7 @@ pub struct HlslOptions {
     #[arg(long)]
     enable_16bit_types: bool,
 
-    /// Keep to IEEE arithmetic
+    /// Keep to IEEE arithmetic: drop fast-math flags, and leave out clang's optimizer
     #[arg(long = "Gis")]
     ieee_strict: bool,
 
@@ -75,21 +77,20 @@ pub struct HlslOptions {
 
 impl HlslOptions {
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        let first =
-            inputs.iter().find(|input| self.applies_to(input)).map(|input| files::name(input));
-        match (first, self.arguments().first()) {
-            (Some(name), _) => ensure_usage!(
-                self.has_profile() || Path::new(&name).is_dir(),
-                "`{name}` is HLSL, which needs a profile",
-                "give one such as `-T cs_6_6`"
-            ),
-            (None, Some(option)) => {
-                let message = format!("`{}` is for HLSL, and no input is HLSL", option.display());
-                let help = "HLSL input needs -T; for LLVM IR, -mtriple gives the stage and model";
-                return Err(report::usage(message, help));
-            }
-            (None, None) => {}
-        }
+        let Some(first) = inputs.iter().find(|input| self.applies_to(input)) else {
+            ensure_usage!(
+                self.arguments().is_empty(),
+                "there are options for HLSL, but no input is HLSL",
+                "HLSL needs -T; for LLVM IR, -mtriple gives the stage and the model"
+            );
+            return Ok(());
+        };
+        let name = files::name(first);
+        ensure_usage!(
+            self.has_profile(),
+            "`{name}` is HLSL, which needs a profile",
+            "give one such as `-T cs_6_6`"
+        );
         Ok(())
     }
 
@@ -103,7 +104,18 @@ impl HlslOptions {
             || (self.has_profile() && !files::has_extension(input, &["ll", "bc"]))
     }
 
-    /// The options for clang's dxc mode, but for -O, which IR takes too.
+    /// clang 22 marks arithmetic as fast even with -Gis, so the marks are taken off afterwards.
+    pub fn apply_strictness(&self, module: &mut Module<'_>) -> Outcome {
+        if !self.ieee_strict {
+            return Ok(());
+        }
+        module.rewrite(|b, instruction| {
+            b.set_fast_math(instruction, FastMath::NONE);
+            Ok(Rewrite::Keep)
+        })
+    }
+
+    /// The options for clang's dxc mode, but for -O and -Gis, which IR takes too.
     fn arguments(&self) -> Vec<OsString> {
         let named = [("-T", &self.profile), ("-E", &self.entry), ("-HV", &self.language)];
         let named =
@@ -114,7 +126,6 @@ impl HlslOptions {
         let pairs = named.chain(defines).chain(includes).chain(front_end);
         let switches = [
             ("-enable-16bit-types", self.enable_16bit_types),
-            ("-Gis", self.ieee_strict),
             ("-Zpr", self.row_major),
             ("-Zpc", self.column_major),
             ("-Werror", self.warnings_are_errors),

@@ -82,12 +82,11 @@ mod tests {
         for section in sections() {
             let mut header = tempfile::NamedTempFile::new().unwrap();
             header.write_all(lean(&[section.names[0].as_bytes()]).as_bytes()).unwrap();
-            let flags =
-                "--driver-mode=dxc -Tlib_6_6 -enable-16bit-types -hlsl-no-stdinc -fsyntax-only";
+            let flags = "--driver-mode=dxc -Tlib_6_6 -enable-16bit-types -hlsl-no-stdinc -fsyntax-only -Xclang -include -Xclang";
             let clang = Command::new("clang-22")
                 .args(flags.split(' '))
-                .arg("--")
                 .arg(header.path())
+                .arg("-")
                 .output();
             let clang = clang.unwrap();
             assert!(clang.status.success(), "{}", String::from_utf8_lossy(&clang.stderr));
