@@ -5,6 +5,7 @@
 #include "llvm/IR/ValueHandle.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 
@@ -42,9 +43,12 @@ struct DXILPass : PassInfoMixin<DXILPass> {
 
 // Ends every standard pipeline, clang's among them.
 struct DXILPipelinePass : PassInfoMixin<DXILPipelinePass> {
+  std::shared_ptr<bool> HasJustRun;
+
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     if (!M.getTargetTriple().isDXIL())
       return PreservedAnalyses::all();
+    *HasJustRun = true;
     return DXILPass{{}, findPass("dxil-pipeline")}.run(M, Analyses);
   }
   static bool isRequired() { return true; }
@@ -89,9 +93,16 @@ void registerPasses(PassBuilder &Builder) {
       Passes.addPass(NestedDXILPass{{}, Pass, std::exchange(Passes, FunctionPassManager())});
     return Pass != nullptr;
   });
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto, auto) {
-    Passes.addPass(DXILPipelinePass());
+
+  auto HasJustRun = std::make_shared<bool>(false);
+  Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto, auto) {
+    Passes.addPass(DXILPipelinePass{{}, HasJustRun});
   });
+  // The `globaldce` that follows would delete the resources' globals, which only metadata names.
+  if (auto *Instrumentation = Builder.getPassInstrumentationCallbacks())
+    Instrumentation->registerShouldRunOptionalPassCallback([=](StringRef Name, Any) {
+      return Name != GlobalDCEPass::name() || !std::exchange(*HasJustRun, false);
+    });
 }
 
 } // namespace
