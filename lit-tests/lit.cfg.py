@@ -38,7 +38,6 @@ config.test_exec_root = str(build / "lit-tests")
 
 # PATH rather than a substitution, which would also rewrite `dxil-opt` inside paths and patterns.
 config.environment["PATH"] = os.pathsep.join([str(build), str(llvm / "bin"), os.environ["PATH"]])
-config.environment["XDG_CACHE_HOME"] = str(build / "lit-tests" / "cache")
 
 dxv = shutil.which("dxv")
 if dxv:

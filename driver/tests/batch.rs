@@ -1,0 +1,114 @@
+//! Folders and several files.
+
+mod common;
+
+use common::{FEATURES, Folder, SQUARE, numbered_shader};
+
+#[test]
+fn mirrors_the_tree_with_the_bytes_of_single_runs_at_any_job_count() {
+    let folder = Folder::new();
+    let stems: Vec<_> = (0..12).map(|n| format!("level {}/shader.{n:02}", n / 4)).collect();
+    for (number, stem) in stems.iter().enumerate() {
+        folder.write(format!("in/{stem}.ll"), numbered_shader(number));
+    }
+    folder.write("in/notes.txt", "no shader");
+    for jobs in ["-j1", "-j2", "-j64"] {
+        let out = format!("out{jobs}");
+        let run = folder.run(&["in", "-o", &out, jobs]);
+        assert_eq!((run.status, run.stderr.as_str()), (Some(0), "Compiled 12 files\n"));
+        assert_eq!(folder.files(&out).len(), stems.len());
+        for stem in &stems {
+            let single = folder.run(&[&format!("in/{stem}.ll")]).succeeds();
+            assert_eq!(folder.read(format!("{out}/{stem}.dxil")), single);
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_costs_only_itself_and_keeps_its_old_output() {
+    let folder = Folder::new();
+    folder
+        .write("a.ll", SQUARE)
+        .write("b.ll", "nonsense")
+        .write("d.ll", SQUARE)
+        .write("out/b.dxil", "old");
+    let run = folder.run(&["a.ll", "b.ll", "c.ll", "d.ll", "-o", "out", "-j", "2"]);
+    let run = run.fails(1, "error: 2 of 4 files failed");
+    assert!(run.stderr.find("b.ll:1:1").unwrap() < run.stderr.find("cannot read `c.ll`").unwrap());
+    assert!(!run.stderr.contains('\x1B'));
+    assert_eq!(folder.files("out"), ["a.dxil", "b.dxil", "d.dxil"]);
+    assert_eq!(folder.read("out/b.dxil"), b"old");
+}
+
+#[test]
+fn a_crash_or_a_fatal_error_in_llvm_costs_only_that_file() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE).write("in/b.ll", "@g = global i32 0").write("in/c.ll", SQUARE);
+    // This pass of LLVM's crashes on each function, and b.ll has none.
+    let run = folder.run(&["in", "-o", "out", "-j1", "-passes=function(trigger-crash-function)"]);
+    let run = run.fails(1, "error: 2 of 3 files failed");
+    assert!(run.stderr.contains("cannot compile `in/c.ll`"), "{}", run.stderr);
+    assert_eq!(folder.files("out"), ["b.bc"]);
+
+    folder.run(&["in/a.ll", "-passes=trigger-crash-module"]).fails(1, "cannot compile `in/a.ll`");
+    let spoil = "-passes=trigger-verifier-error,verify";
+    folder.run(&["in/a.ll", spoil]).fails(1, "cannot compile `in/a.ll`: Broken module");
+}
+
+#[test]
+fn inputs_that_share_an_output_are_refused() {
+    let folder = Folder::new();
+    folder.write("x/a.ll", SQUARE).write("y/a.LL", SQUARE).write("y/b.ll", SQUARE);
+    let clash = "`x/a.ll` and `y/a.LL` would both be written to `out/a.dxil`";
+    folder.run(&["x", "y", "-o", "out"]).fails(1, clash);
+    assert_eq!(folder.files("out"), ["b.dxil"]);
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE);
+    folder.run(&["-S", "in", "-o", "./in"]).fails(1, "would replace the input");
+    assert_eq!(folder.read("in/a.ll"), SQUARE.as_bytes());
+
+    folder.write("spirv/a.bc", "target triple = \"spirv-unknown-vulkan-compute\"");
+    folder.run(&["spirv", "-o", "spirv"]).fails(1, "would replace the input");
+}
+
+#[test]
+fn earlier_outputs_and_links_back_are_no_inputs() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE);
+    std::os::unix::fs::symlink(".", folder.path("in/again")).unwrap();
+    for _ in 0..2 {
+        folder.run(&["-S", "in", "-o", "in/out"]).succeeds();
+        assert_eq!(folder.files("in/out"), ["a.ll"]);
+    }
+}
+
+#[test]
+fn a_profile_brings_in_a_folders_hlsl() {
+    let folder = Folder::new();
+    folder.write("in/a.hlsl", FEATURES).write("in/b.hlsl", "oops");
+    folder.run(&["in", "-o", "out"]).fails(1, "with -T also .hlsl");
+    folder.run(&["in", "-o", "out", "-T", "cs_6_6"]).fails(1, "in/b.hlsl:1:1: error:");
+    assert_eq!(folder.read("out/a.dxil"), folder.run(&["in/a.hlsl", "-Tcs_6_6"]).succeeds());
+}
+
+#[test]
+fn one_file_goes_into_a_folder_named_as_the_output() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE).run(&["in/a.ll", "-o", "out/"]).succeeds();
+    assert_eq!(folder.files("out"), ["a.dxil"]);
+}
+
+#[test]
+fn needs_a_folder_unless_it_writes_nothing() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE).write("file", "");
+    folder.run(&["in"]).fails(2, "needs a folder");
+    folder.run(&["in", "-o", "file"]).fails(2, "needs a folder");
+    folder.run(&["in", "-", "-o", "out"]).fails(2, "cannot read standard input");
+    folder.run(&["in", "--filetype=null"]).succeeds();
+    assert_eq!(folder.files(""), ["file", "in/a.ll"]);
+}
