@@ -1,7 +1,6 @@
 """Typed, structured, byte-address and constant buffers, and counters."""
 
 import struct
-from collections.abc import Sequence
 from random import Random
 
 from edges import Row, random_rows
@@ -69,9 +68,22 @@ def constants(model: int, native_16_bit: bool) -> Case:
     )
 
 
-def counted(rows: Sequence[Row]) -> list[Row]:
-    """Each place is taken once, in any order, and the last decrement gives zero."""
-    return [[sum(a for (a,) in rows), (1 << GROUP_SIZE) - 1, GROUP_SIZE]] * GROUP_SIZE
+def counter(step: int) -> Case:
+    """Each thread gets a place of its own, in any order. Counting down from zero gives -1 first."""
+    body = f"""{bind("%h", COUNTED, 1)}
+        %count = call i32 @llvm.dx.resource.updatecounter({COUNTED} %h, i8 {step})
+        %place = xor i32 %count, {min(step, 0)}
+        %p = call ptr @llvm.dx.resource.getpointer({COUNTED} %h, i32 %place)
+        store i32 %a, ptr %p
+        call void @llvm.dx.all.memory.barrier.with.group.sync()
+        i32 <- load i32, ptr %p
+        i1 <- icmp ult i32 %place, {GROUP_SIZE}
+        i32 <- call i32 @llvm.dx.resource.getdimensions.x({COUNTED} %h)"""
+    outside = "declare void @llvm.dx.all.memory.barrier.with.group.sync()"
+    rows, expect = random_rows(["i32"], GROUP_SIZE), each(lambda a: [a, True, len(NOISE) // 4])
+    return Case(
+        f"counting {'up' if step > 0 else 'down'}", ["i32"], body, outside, expect, rows, buffers={"u1": (NOISE, 4)}
+    )
 
 
 class Resources(Table):
@@ -128,33 +140,7 @@ class Resources(Table):
             )
             for model in (0, 6)
         ),
-        Case(
-            "counters and sizes",
-            ["i32"],
-            f"""{bind("%h", COUNTED, 1)}
-            %place = call i32 @llvm.dx.resource.updatecounter({COUNTED} %h, i8 1)
-            %p = call ptr @llvm.dx.resource.getpointer({COUNTED} %h, i32 %place)
-            store i32 %a, ptr %p
-            store i32 0, ptr addrspace(3) @sum
-            store i32 0, ptr addrspace(3) @seen
-            call void @llvm.dx.all.memory.barrier.with.group.sync()
-            %taken = call i32 @llvm.dx.resource.updatecounter({COUNTED} %h, i8 -1)
-            %q = call ptr @llvm.dx.resource.getpointer({COUNTED} %h, i32 %taken)
-            %value = load i32, ptr %q
-            %bit = shl i32 1, %taken
-            atomicrmw add ptr addrspace(3) @sum, i32 %value monotonic
-            atomicrmw or ptr addrspace(3) @seen, i32 %bit monotonic
-            call void @llvm.dx.all.memory.barrier.with.group.sync()
-            i32 <- load i32, ptr addrspace(3) @sum
-            i32 <- load i32, ptr addrspace(3) @seen
-            i32 <- call i32 @llvm.dx.resource.getdimensions.x({COUNTED} %h)""",
-            """@sum = internal addrspace(3) global i32 undef
-            @seen = internal addrspace(3) global i32 undef
-            declare void @llvm.dx.all.memory.barrier.with.group.sync()""",
-            counted,
-            random_rows(["i32"], GROUP_SIZE),
-            buffers={"u1": (bytes(4 * GROUP_SIZE), 4)},
-        ),
+        *map(counter, [1, -1]),
         Case(
             "thread and group numbers",
             ["i32"],
