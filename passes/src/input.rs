@@ -124,23 +124,23 @@ fn is_element_aligned<'a>(view: View<'a>, ty: Type<'a>) -> bool {
         && ty.members().all(|field| view.size_of(ty) % alignment(field) == 0)
 }
 
-/// LLVM 22 takes two newer intrinsics for ill-typed overloads of its own.
+/// See [`Intrinsic::written_name`].
 fn rename_clashing_intrinsics(module: &mut Module<'_>) -> Result<(), Diagnostics> {
+    use Intrinsic::*;
     module.edit(|b| {
         for function in b.functions() {
             let parameters = || function.signature().parameters();
-            let (old, new) = match Intrinsic::of(function) {
-                Some(Intrinsic::WaveReadLane) if parameters().len() == 1 => {
-                    ("llvm.dx.wave.readlane.first", Intrinsic::WaveReadFirstLane)
-                }
-                Some(Intrinsic::GetPointer)
-                    if parameters().last().is_some_and(|ty| ty.is_vector()) =>
-                {
-                    (Intrinsic::GetPointer.name(), Intrinsic::GetTexelPointer)
+            let is_named =
+                |which: Intrinsic| function.name_starts_with(which.written_name().as_bytes());
+            let meant = match Intrinsic::of(function) {
+                Some(All) if is_named(AllBarrier) => AllBarrier,
+                Some(WaveReadLane) if is_named(WaveReadFirstLane) => WaveReadFirstLane,
+                Some(GetPointer) if parameters().last().is_some_and(|ty| ty.is_vector()) => {
+                    GetTexelPointer
                 }
                 _ => continue,
             };
-            b.rename(*function, function.name().replacen(old, new.name(), 1));
+            b.rename(*function, function.name().replacen(meant.written_name(), meant.name(), 1));
         }
         Ok(())
     })

@@ -35,6 +35,7 @@ pub fn intrinsics() -> String {
         let mut names: Vec<_> =
             Intrinsic::all().filter(|&which| wanted(which)).map(short_name).collect();
         names.sort();
+        names.dedup();
         names.chunks(5).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
     };
     let is_compiled =
@@ -69,7 +70,7 @@ pub fn intrinsics() -> String {
 }
 
 fn short_name(which: Intrinsic) -> String {
-    format!("`{}`", which.name().trim_start_matches("llvm."))
+    format!("`{}`", which.written_name().trim_start_matches("llvm."))
 }
 
 pub fn limits() -> String {

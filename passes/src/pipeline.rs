@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::diagnostic::{Diagnostics, Outcome, error};
 use crate::dxil::report;
 use crate::ir::Module;
-use crate::normalize::{check, constructors, control_flow, hints, inline, linkage};
+use crate::normalize::{check, constructors, control_flow, hints, inline, linkage, structure};
 use crate::resources::{cbuffers, forward, implicit_binding, merge, validate};
 use crate::target::{Architecture, Target};
 use crate::{emit, expand, lower, memory, permute, retype, spirv};
@@ -38,6 +38,9 @@ pub(crate) const DXIL: &[&str] = &[
     // Most constructors do nothing once their handles are forwarded.
     "dxil-run-constructors",
     "dxil-lane-permutes",
+    "dxil-legalize-control-flow",
+    // It may put any value into a phi, so pointers and vectors must still be allowed.
+    "dxil-untangle-control-flow",
     "dxil-lower-memory",
     "dxil-guard-math",
     "dxil-intrinsic-expansion",
@@ -46,6 +49,7 @@ pub(crate) const DXIL: &[&str] = &[
     // Each step above may use integers of any width.
     "dxil-legalize-integers",
     "dxil-clean-up",
+    // Folding may have left a loop without its exit.
     "dxil-legalize-control-flow",
     "dxil-merge-accesses",
     // After the clean-up, so that an unused resource takes no register.
@@ -81,7 +85,8 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-expand-operations", expand::operations, "Expands every other scalar operation that DXIL lacks, and emulates `half` and `bfloat`."),
     pass("dxil-legalize-integers", retype::integers::run, "Computes integers of any width exactly in those that DXIL has."),
     pass("dxil-clean-up", lower::clean_up::run, "Shares handles and equal values, and removes dead code."),
-    pass("dxil-legalize-control-flow", control_flow::run, "Removes `unreachable`, traps, idle endless loops and loops with several entries."),
+    pass("dxil-legalize-control-flow", control_flow::run, "Turns `unreachable`, traps and idle endless loops into returns."),
+    pass("dxil-untangle-control-flow", structure::run, "Nests the branches of a function that has irreducible loops, jumps out of several loops, or many crossing paths."),
     pass("dxil-merge-accesses", merge::run, "Merges neighbouring loads or stores of a structured buffer."),
     pass("dxil-resource-implicit-binding", implicit_binding::run, "Gives registers to the resources that name none."),
     pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),

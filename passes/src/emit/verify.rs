@@ -140,11 +140,14 @@ impl<'a> Verifier<'a, '_> {
             is_result && signature.parameters().into_iter().all(is_parameter),
             "a function of this type",
         )?;
-        let (is_irreducible, is_endless) = function.loop_faults();
-        ensure(!is_irreducible, "a loop with several entries")?;
-        ensure(!is_endless, "a loop that never ends")?;
+        let flow = function.flow();
+        ensure(!flow.is_irreducible, "a loop with several entries")?;
         ensure(
-            function.blocks_in_order().len() == function.blocks().count(),
+            !flow.blocks.values().any(|block| block.heads_endless_loop),
+            "a loop that never ends",
+        )?;
+        ensure(
+            flow.blocks.len().max(1) == function.blocks().count(),
             "a block that cannot be reached",
         )
     }

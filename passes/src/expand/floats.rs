@@ -30,6 +30,10 @@ impl<'a> Expander<'a, '_> {
 
     pub fn float(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
+        if which == IsFpClass && at(1).as_u32() == Some(class::NORMAL) {
+            // DXC never emits this op, and some drivers lack it.
+            return Some(self.is_in_class(at(0), class::NORMAL));
+        }
         if !ty.is_float() {
             return None;
         }

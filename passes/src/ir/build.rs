@@ -195,6 +195,14 @@ impl<'a> Editor<'a> {
         if value.ty() == to {
             return value;
         }
+        // LLVM would leave a constant expression, which no later pass could split.
+        let is_regrouped = value.is_constant()
+            && (value.ty().lanes(), value.ty().is_vector()) != (to.lanes(), to.is_vector());
+        let value = if is_regrouped {
+            self.built(llvm!(LLVMBuildFreeze(self.builder, value.0, UNNAMED)))
+        } else {
+            value
+        };
         self.built(llvm!(LLVMBuildCast(self.builder, op.raw(), value.0, to.0, UNNAMED)))
     }
 

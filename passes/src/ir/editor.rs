@@ -212,7 +212,7 @@ impl<'a> Editor<'a> {
 
     pub fn set_fast_math(&self, instruction: Value<'a>, flags: FastMath) {
         if instruction.fast_math().is_some() {
-            llvm!(LLVMSetFastMathFlags(instruction.0, flags.0));
+            llvm!(shim::dxil_replace_fast_math(instruction.0, flags.0));
         }
     }
 

@@ -149,16 +149,6 @@ impl<'a> Function<'a> {
         let action = llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
         llvm!(llvm_sys::analysis::LLVMVerifyFunction(self.0.0, action)) == 0
     }
-
-    /// Whether a loop has several entries, and whether one has no exit.
-    pub fn loop_faults(self) -> (bool, bool) {
-        let faults = if self.blocks().nth(1).is_some() {
-            llvm!(shim::dxil_loop_faults(self.0.0))
-        } else {
-            0
-        };
-        (faults & 1 != 0, faults & 2 != 0)
-    }
 }
 
 pub(super) fn attribute_kind(name: &str) -> u32 {

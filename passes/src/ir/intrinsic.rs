@@ -143,7 +143,7 @@ intrinsics! {
         GroupBarrierSync = "dx.group.memory.barrier.with.group.sync",
         DeviceBarrier = "dx.device.memory.barrier",
         DeviceBarrierSync = "dx.device.memory.barrier.with.group.sync",
-        AllBarrier = "dx.all.memory.barrier", AllBarrierSync = "dx.all.memory.barrier.with.group.sync",
+        AllBarrier = "dx.allmemory.barrier", AllBarrierSync = "dx.allmemory.barrier.with.group.sync",
         AmdgcnPermute = "amdgcn.ds.bpermute",
     }
     Dropped {
@@ -183,6 +183,18 @@ impl Intrinsic {
     /// The name without the suffixes of its types. A `#` stands for a digit.
     pub fn name(self) -> &'static str {
         TABLE[self as usize].1
+    }
+
+    /// The name that front ends write. For a few it is not ours, since LLVM 22 takes it for an
+    /// ill-typed overload of another intrinsic.
+    pub fn written_name(self) -> &'static str {
+        match self {
+            Self::AllBarrier => "llvm.dx.all.memory.barrier",
+            Self::AllBarrierSync => "llvm.dx.all.memory.barrier.with.group.sync",
+            Self::WaveReadFirstLane => "llvm.dx.wave.readlane.first",
+            Self::GetTexelPointer => Self::GetPointer.name(),
+            _ => self.name(),
+        }
     }
 
     pub fn support(self) -> Support {

@@ -6,11 +6,13 @@ use std::sync::Once;
 
 use inkwell::context::Context;
 use llvm_sys::core::*;
-use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use llvm_sys::prelude::*;
 use llvm_sys::transforms::pass_builder::*;
 
-use super::{Editor, Function, Inst, Rewrite, Value, View, shim, take_message};
+use super::{
+    Editor, Function, Inst, OrderedSet, Rewrite, Value, ValueKind, View, shim, take_message,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, Position};
 
 pub struct Module<'ctx> {
@@ -139,18 +141,24 @@ impl<'ctx> Module<'ctx> {
 
     /// Runs a pipeline of LLVM's own passes, written as for `opt -passes=`.
     pub fn run_stock(&mut self, pipeline: &str) -> Outcome {
-        let options = llvm!(LLVMCreatePassBuilderOptions());
-        let no_machine = std::ptr::null_mut();
-        let error =
-            llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), no_machine, options));
-        llvm!(LLVMDisposePassBuilderOptions(options));
-        if error.is_null() {
-            return Ok(());
-        }
-        let message = llvm!(LLVMGetErrorMessage(error));
-        let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
-        llvm!(LLVMDisposeErrorMessage(message));
-        Err(Diagnostics::from(Diagnostic::error(text)))
+        run_passes(|options| {
+            llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), NO_MACHINE, options))
+        })
+    }
+
+    /// Runs LLVM's function passes on the functions that pass `wanted`.
+    pub fn run_stock_on(
+        &mut self,
+        pipeline: &str,
+        wanted: impl for<'a> Fn(Function<'a>) -> bool,
+    ) -> Outcome {
+        let (chosen, pipeline) =
+            (self.view().definitions().filter(|&function| wanted(function)), c_string(pipeline));
+        chosen.collect::<Vec<_>>().into_iter().try_for_each(|function| {
+            run_passes(|options| {
+                llvm!(LLVMRunPassesOnFunction(function.0.0, pipeline.as_ptr(), NO_MACHINE, options))
+            })
+        })
     }
 
     /// Removes unreachable blocks from each function, and turns its plain allocas into values.
@@ -201,11 +209,31 @@ impl<'ctx> Module<'ctx> {
     /// Turns each constant expression over a chosen symbol into instructions where it is used.
     pub fn expand_constants(&mut self, chosen: impl for<'a> Fn(View<'a>, Value<'a>) -> bool) {
         let view = self.view();
-        for symbol in view.globals().map(|global| *global).chain(view.functions().map(|f| *f)) {
-            if symbol.live_users().any(Value::is_constant) && chosen(view, symbol) {
-                llvm!(shim::dxil_expand_constants_that_use(symbol.0));
-            }
+        let symbols = view.globals().map(|global| *global).chain(view.functions().map(|f| *f));
+        let is_wanted = |symbol: &Value<'_>| symbol.live_users().any(Value::is_constant);
+        let symbols: Vec<_> =
+            symbols.filter(is_wanted).filter(|&symbol| chosen(view, symbol)).collect();
+        llvm!(shim::dxil_expand_constants(Value::raw_slice(&symbols), symbols.len() as u32, false));
+    }
+
+    /// Turns every constant expression in the code into instructions.
+    pub fn expand_all_constants(&mut self) {
+        let is_compound = |value: &Value<'_>| {
+            matches!(value.kind(), ValueKind::Expression | ValueKind::Aggregate)
+        };
+        let operands = self.view().instructions().flat_map(Value::operands);
+        let mut compounds: OrderedSet<_> = operands.filter(is_compound).collect();
+        for index in 0.. {
+            let Some(&compound) = compounds.get_index(index) else { break };
+            compounds.extend(compound.operands().filter(is_compound));
         }
+        let expressions: Vec<_> =
+            compounds.into_iter().filter(|value| value.kind() == ValueKind::Expression).collect();
+        llvm!(shim::dxil_expand_constants(
+            Value::raw_slice(&expressions),
+            expressions.len() as u32,
+            true
+        ));
     }
 
     /// Turns each division and remainder of more than `bits` bits into a loop. Says whether there
@@ -220,6 +248,21 @@ impl<'ctx> Module<'ctx> {
         divisions.iter().for_each(|division| llvm!(shim::dxil_expand_division(division.0)));
         !divisions.is_empty()
     }
+}
+
+const NO_MACHINE: llvm_sys::target_machine::LLVMTargetMachineRef = std::ptr::null_mut();
+
+fn run_passes(run: impl FnOnce(LLVMPassBuilderOptionsRef) -> LLVMErrorRef) -> Outcome {
+    let options = llvm!(LLVMCreatePassBuilderOptions());
+    let error = run(options);
+    llvm!(LLVMDisposePassBuilderOptions(options));
+    if error.is_null() {
+        return Ok(());
+    }
+    let message = llvm!(LLVMGetErrorMessage(error));
+    let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
+    llvm!(LLVMDisposeErrorMessage(message));
+    Err(Diagnostics::from(Diagnostic::error(text)))
 }
 
 pub(super) fn c_string(text: &str) -> CString {

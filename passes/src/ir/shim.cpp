@@ -1,8 +1,10 @@
 // What LLVM's C API lacks. Each function forwards to LLVM; shim.rs declares them for Rust.
 
+#include "llvm-c/Core.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
@@ -33,6 +35,13 @@ struct ParseReport {
   int Line;
   int Column;
   bool ElementAlignedVectors;
+};
+
+struct BlockReport {
+  const BasicBlock *Block;
+  const BasicBlock *Related[3];
+  unsigned Depth;
+  bool HeadsEndlessLoop;
 };
 
 static const char *CrashPrefix;
@@ -116,8 +125,9 @@ LLVMValueRef dxil_declare_intrinsic(LLVMModuleRef M, unsigned ID, LLVMTypeRef Ty
   return wrap(Intrinsic::getOrInsertDeclaration(unwrap(M), ID, Overloads));
 }
 
-void dxil_expand_constants_that_use(LLVMValueRef Global) {
-  convertUsersOfConstantsToInstructions(unwrap<Constant>(Global));
+void dxil_expand_constants(LLVMValueRef *Constants, unsigned Count, bool IncludeSelf) {
+  convertUsersOfConstantsToInstructions({unwrap<Constant>(Constants, Count), Count}, nullptr,
+                                        /*RemoveDeadConstants=*/!IncludeSelf, IncludeSelf);
 }
 
 void dxil_remove_dead_constant_users(LLVMValueRef Global) {
@@ -145,14 +155,25 @@ void dxil_promote_allocas(LLVMValueRef Fn) {
   PromoteMemToReg(Allocas, Dominators);
 }
 
-// Sets bit 0 for a loop with several entries, and bit 1 for a loop without an exit.
-unsigned dxil_loop_faults(LLVMValueRef Fn) {
+// Says whether a loop has several entries.
+bool dxil_analyze_flow(LLVMValueRef Fn, void (*Visit)(void *, BlockReport), void *State) {
   Function &F = *unwrap<Function>(Fn);
   DominatorTree Dominators(F);
+  PostDominatorTree PostDominators(F);
   LoopInfo Loops(Dominators);
   ReversePostOrderTraversal<const Function *> Order(&F);
-  bool Endless = any_of(Loops, [](Loop *L) { return L->hasNoExitBlocks(); });
-  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops) | Endless << 1;
+  auto Parent = [](DomTreeNode *Node) {
+    return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+  };
+  for (const BasicBlock *Block : Order) {
+    Loop *L = Loops.getLoopFor(Block);
+    BasicBlock *Header = L ? L->getHeader() : nullptr;
+    Visit(State, {Block,
+                  {Parent(Dominators[Block]), Parent(PostDominators[Block]), Header},
+                  Loops.getLoopDepth(Block),
+                  Header == Block && L->isOutermost() && L->hasNoExitBlocks()});
+  }
+  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
 }
 
 bool dxil_inline(LLVMValueRef Call, void (*NewCall)(void *, LLVMValueRef), void *State) {
@@ -181,6 +202,13 @@ LLVMBasicBlockRef dxil_split_block_before(LLVMValueRef I) {
 
 LLVMValueRef dxil_placeholder_select(LLVMValueRef Condition, LLVMValueRef Option) {
   return wrap(SelectInst::Create(unwrap(Condition), unwrap(Option), unwrap(Option)));
+}
+
+// The C API can only add flags.
+void dxil_replace_fast_math(LLVMValueRef I, unsigned Flags) {
+  instruction(I)->copyFastMathFlags(FastMathFlags());
+  if (Flags)
+    LLVMSetFastMathFlags(I, Flags);
 }
 
 bool dxil_is_removable(LLVMValueRef I) { return wouldInstructionBeTriviallyDead(instruction(I)); }

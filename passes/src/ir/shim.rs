@@ -14,6 +14,14 @@ pub struct ParseReport {
     pub element_aligned_vectors: bool,
 }
 
+#[repr(C)]
+pub struct BlockReport {
+    pub block: LLVMBasicBlockRef,
+    pub related: [LLVMBasicBlockRef; 3],
+    pub depth: c_uint,
+    pub heads_endless_loop: bool,
+}
+
 type Visit<T> = unsafe extern "C" fn(*mut c_void, T);
 
 /// A visitor whose state is a `Vec<T>`.
@@ -51,16 +59,21 @@ unsafe extern "C" {
         id: c_uint,
         ty: LLVMTypeRef,
     ) -> LLVMValueRef;
-    pub fn dxil_expand_constants_that_use(global: LLVMValueRef);
+    pub fn dxil_expand_constants(constants: *mut LLVMValueRef, count: c_uint, include_self: bool);
     pub fn dxil_remove_dead_constant_users(global: LLVMValueRef);
     pub fn dxil_delete_body(function: LLVMValueRef);
     pub fn dxil_remove_unreachable_blocks(function: LLVMValueRef);
     pub fn dxil_promote_allocas(function: LLVMValueRef);
-    pub fn dxil_loop_faults(function: LLVMValueRef) -> c_uint;
+    pub fn dxil_analyze_flow(
+        function: LLVMValueRef,
+        visit: Visit<BlockReport>,
+        to: *mut c_void,
+    ) -> bool;
     pub fn dxil_inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
     pub fn dxil_expand_division(division: LLVMValueRef);
     pub fn dxil_split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn dxil_placeholder_select(condition: LLVMValueRef, option: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxil_replace_fast_math(instruction: LLVMValueRef, flags: c_uint);
     pub fn dxil_is_removable(instruction: LLVMValueRef) -> bool;
     pub fn dxil_take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxil_keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);

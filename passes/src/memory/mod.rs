@@ -34,6 +34,7 @@ enum Scope {
 /// Leaves: each handle comes straight from its binding; each load and store is of one scalar,
 /// through at most one GEP into a flat array.
 pub fn lower_everything(module: &mut Module<'_>) -> Outcome {
+    module.expand_all_constants();
     module.expand_constants(|_, _| true);
     crate::retype::split_holders_of_pointers(module)?;
     choose_native_16_bit(module)?;

@@ -1,5 +1,5 @@
-//! DXIL has no `unreachable`, no trap, no computed jump, and no loop with several entries.
-//! Leaves: reducible branches, switches on `i32`, and returns.
+//! DXIL has no `unreachable`, no trap, no computed jump, and no loop without an exit.
+//! Leaves: branches, switches and returns.
 
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::{
@@ -30,9 +30,6 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         Ok(())
     })?;
     module.simplify_functions();
-    if module.view().definitions().any(|function| function.loop_faults().0) {
-        module.run_stock("function(lower-switch,fix-irreducible)")?;
-    }
     Ok(())
 }
 
@@ -50,20 +47,18 @@ fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) {
             .successors()
             .for_each(|next| predecessors.entry(next).or_default().push(block));
     }
-    let has_effect = |inst: Value<'a>| {
-        !inst.is_removable() && !matches!(inst.inst(), Inst::Branch(_) | Inst::Switch(_))
-    };
-    let mut pending: Vec<_> =
-        function.blocks().filter(|block| block.instructions().any(has_effect)).collect();
-    let mut busy: Set<_> = pending.iter().copied().collect();
-    while let Some(block) = pending.pop() {
-        pending.extend(
-            predecessors
-                .remove(&block)
-                .into_iter()
-                .flatten()
-                .filter(|&earlier| busy.insert(earlier)),
-        );
+    let is_jump = |inst: Value<'a>| matches!(inst.inst(), Inst::Branch(_) | Inst::Switch(_));
+    let returns = |block: Block<'a>| !is_jump(block.terminator());
+    let has_effect =
+        |block: Block<'a>| block.instructions().any(|inst| !inst.is_removable() && !is_jump(inst));
+    let mut busy = Set::default();
+    for is_goal in [&returns as &dyn Fn(_) -> _, &has_effect] {
+        let mut pending: Vec<_> =
+            function.blocks().filter(|&block| !busy.contains(&block) && is_goal(block)).collect();
+        while let Some(block) = pending.pop() {
+            busy.insert(block);
+            pending.extend(predecessors.remove(&block).into_iter().flatten());
+        }
     }
     for block in function.blocks().filter(|block| !busy.contains(block)) {
         block.instructions().for_each(|instruction| b.erase(instruction));

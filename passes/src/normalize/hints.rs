@@ -4,7 +4,7 @@
 //! are hidden from LLVM's passes here, and [`restore_fast_math`] brings them back at the end.
 
 use crate::diagnostic::{Fallible, ORIGIN, Outcome};
-use crate::ir::{Editor, FastMath, Inst, Intrinsic, Module, Rewrite, Support, Value};
+use crate::ir::{CastOp, Editor, FastMath, Inst, Intrinsic, Module, Rewrite, Support, Type, Value};
 use crate::target;
 
 pub const BRANCH_HINT: &str = "hlsl.controlflow.hint";
@@ -48,11 +48,26 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
                     let origin = b.metadata_node(&[b.metadata_string(function.name_bytes())]);
                     b.attach(instruction, b.metadata_kind(ORIGIN), origin);
                 }
-                if instruction.is_call() { strip_call(b, instruction) } else { Ok(Rewrite::Keep) }
+                match instruction.inst() {
+                    Inst::Call(_) | Inst::Intrinsic(_) => strip_call(b, instruction),
+                    Inst::Cast(CastOp::BitCast, from) => {
+                        Ok(regroup_through_integer(b, from, instruction.ty()))
+                    }
+                    _ => Ok(Rewrite::Keep),
+                }
             })?;
         }
         Ok(())
     })
+}
+
+/// LLVM 22 folds a bitcast of a constant wrongly unless one count of lanes divides the other.
+fn regroup_through_integer<'a>(b: &Editor<'a>, from: Value<'a>, to: Type<'a>) -> Rewrite<'a> {
+    let (old, new) = (from.ty().lanes(), to.lanes());
+    if old.max(new) % old.min(new) == 0 {
+        return Rewrite::Keep;
+    }
+    Rewrite::With(b.bitcast(b.bitcast(from, b.int_type(b.bit_size_of(to))), to))
 }
 
 fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {

@@ -6,3 +6,4 @@ pub mod control_flow;
 pub mod hints;
 pub mod inline;
 pub mod linkage;
+pub mod structure;

@@ -1,0 +1,50 @@
+//! Whoever runs DXIL must first nest its branches again, and translators get that wrong when
+//! paths cross much. Such a function gets one exit from each loop and region, by flags.
+//! Needs: no `unreachable`. Leaves: loops with one entry, and flow as plain as usual HLSL has.
+
+use crate::diagnostic::Outcome;
+use crate::ir::{Block, Flow, Inst, Map, Module, Set};
+
+/// Early returns, breaks and `&&` make a few crossings, which every translator takes.
+const MOST_CROSSINGS: u32 = 3;
+
+/// Without split edges, LLVM 22 miscompiles a block that leads to two entries of a loop.
+const UNTANGLE: &str =
+    "lower-switch,break-crit-edges,fix-irreducible,mergereturn,unify-loop-exits,structurizecfg";
+
+pub fn run(module: &mut Module<'_>) -> Outcome {
+    module.run_stock_on(UNTANGLE, |function| is_tangled(&function.flow()))
+}
+
+fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
+    let (mut ways_in, mut exits) = (Map::<Block<'a>, Set<Block<'a>>>::default(), Set::default());
+    for (position, (&block, from)) in flow.blocks.iter().enumerate() {
+        for next in block.terminator().successors() {
+            let (to, is_forward) =
+                (flow.blocks[&next], flow.blocks.get_index_of(&next) > Some(position));
+            if is_forward {
+                ways_in.entry(next).or_default().insert(block);
+            }
+            let depth = to.depth - u32::from(is_forward && to.header == Some(next));
+            match from.depth.saturating_sub(depth) {
+                0 => {}
+                1 => _ = exits.insert((from.header, next)),
+                _ => return true,
+            }
+        }
+    }
+    // Counted by the block at which the crossing paths all meet again.
+    let mut crossings = Map::<Option<Block<'a>>, u32>::default();
+    for (join, _) in ways_in.into_iter().filter(|(_, from)| from.len() > 1) {
+        let Some(fork) = flow.blocks[&join].dominator else { continue };
+        let end = flow.blocks[&fork].post_dominator;
+        if end != Some(join) {
+            let is_switch = matches!(fork.terminator().inst(), Inst::Switch(_));
+            *crossings.entry(end).or_default() += 1 + u32::from(is_switch);
+        }
+    }
+    let mut exit_counts = Map::<Option<Block<'a>>, u32>::default();
+    exits.into_iter().for_each(|(header, _)| *exit_counts.entry(header).or_default() += 1);
+    let most = |counts: Map<_, u32>| counts.into_values().max().unwrap_or_default();
+    flow.is_irreducible || most(crossings) + most(exit_counts).saturating_sub(1) > MOST_CROSSINGS
+}
