@@ -96,7 +96,7 @@ impl<'ctx> Module<'ctx> {
     }
 
     pub fn set_triple(&mut self, triple: &str) {
-        llvm!(LLVMSetTarget(self.raw(), c_string(triple).as_ptr()));
+        llvm!(shim::dxil_set_triple(self.raw(), c_string(triple).as_ptr()));
     }
 
     pub fn data_layout(&self) -> String {

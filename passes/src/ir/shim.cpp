@@ -54,12 +54,19 @@ static const char *CrashPrefix;
 
 static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V); }
 
+// What `opt` gives a module that has no data layout, so that the plugin and the driver agree.
+static std::string impliedLayout(const Triple &Target) {
+  return Target.isDXIL() ? Target.computeDataLayout() : "";
+}
+
 extern "C" {
 
 LLVMModuleRef dxil_parse(LLVMContextRef C, const char *Bytes, size_t Size, const char *Name,
                          ParseReport *Report) {
   // LLVM 22 refuses the `ve` that later versions put in the data layout.
-  ParserCallbacks Callbacks([&](StringRef, StringRef Layout) {
+  ParserCallbacks Callbacks([&](StringRef TripleText, StringRef Layout) {
+    if (Layout.empty())
+      return impliedLayout(Triple(TripleText));
     SmallVector<StringRef> Entries;
     Layout.split(Entries, '-');
     Report->ElementAlignedVectors = is_contained(Entries, "ve");
@@ -76,6 +83,12 @@ LLVMModuleRef dxil_parse(LLVMContextRef C, const char *Bytes, size_t Size, const
     Report->Column = Error.getColumnNo();
   }
   return wrap(M.release());
+}
+
+void dxil_set_triple(LLVMModuleRef M, const char *Text) {
+  unwrap(M)->setTargetTriple(Triple(Text));
+  if (unwrap(M)->getDataLayoutStr().empty())
+    unwrap(M)->setDataLayout(impliedLayout(Triple(Text)));
 }
 
 void dxil_each_struct_type(LLVMModuleRef M, void (*Visit)(void *, LLVMTypeRef), void *State) {

@@ -38,6 +38,7 @@ unsafe extern "C" {
         name: *const c_char,
         report: &mut ParseReport,
     ) -> LLVMModuleRef;
+    pub fn dxil_set_triple(module: LLVMModuleRef, triple: *const c_char);
     pub fn dxil_each_struct_type(module: LLVMModuleRef, visit: Visit<LLVMTypeRef>, to: *mut c_void);
     pub fn dxil_metadata_constant(metadata: LLVMMetadataRef) -> LLVMValueRef;
     pub fn dxil_metadata_string(metadata: LLVMMetadataRef, length: &mut usize) -> *const c_char;
