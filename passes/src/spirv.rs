@@ -2,7 +2,7 @@
 //! No vector that they build has more than four lanes, which is all that Vulkan allows.
 
 use crate::diagnostic::Outcome;
-use crate::ir::{Editor, Intrinsic, Module, Rewrite, Value, Values};
+use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Value, Values};
 
 /// Turns `llvm.dx.splitdouble` and `llvm.dx.asdouble` into bitcasts and shuffles.
 pub fn lower_doubles(module: &mut Module<'_>) -> Outcome {
@@ -63,14 +63,23 @@ fn pad<'a>(b: &Editor<'a>, vector: Value<'a>, lanes: u32) -> Value<'a> {
     b.swizzle(vector, (0..lanes).map(|lane| lane % vector.ty().lanes()))
 }
 
-/// Splits `llvm.uadd.with.overflow` of vectors into lanes, each of which becomes `OpIAddCarry`.
+/// The back end selects `OpIAddCarry` and `OpISubBorrow` only for a scalar or a vector of two to
+/// four lanes, and only if nothing but `extractvalue` reads the result.
 pub fn lower_carries(module: &mut Module<'_>) -> Outcome {
     module.rewrite(|b, call| {
-        Ok(match call.intrinsic() {
-            Some(which @ (Intrinsic::UAddOverflow | Intrinsic::USubOverflow)) => {
-                crate::retype::scalarize_call(b, call, which)
-            }
-            _ => Rewrite::Keep,
-        })
+        let Some(which @ (Intrinsic::UAddOverflow | Intrinsic::USubOverflow)) = call.intrinsic()
+        else {
+            return Ok(Rewrite::Keep);
+        };
+        let ty = call.operand(0).ty();
+        if ty.is_vector() && !(2..=4).contains(&ty.lanes()) {
+            return Ok(crate::retype::scalarize_call(b, call, which));
+        }
+        if call.users().iter().all(|user| matches!(user.inst(), Inst::ExtractValue(_))) {
+            return Ok(Rewrite::Keep);
+        }
+        let pair = b.copy(call);
+        b.take_name(pair, call);
+        Ok(Rewrite::Fields(vec![b.extract(pair, 0), b.extract(pair, 1)]))
     })
 }

@@ -1,7 +1,7 @@
 //! Text about a module, in the forms that people's FileCheck tests match.
 
 use dxil_writer::container::root_signature::{ParameterKind, RootSignature};
-use dxil_writer::flags::feature_names;
+use dxil_writer::flags::{Flags, feature_names};
 use dxil_writer::shader::{Binding, Class, Kind};
 
 use super::metadata::{self, Declared};
@@ -74,7 +74,8 @@ fn cells(resource: &Declared<'_>) -> [String; 7] {
 pub fn print_flags(module: &mut Module<'_>) -> Outcome {
     let lowered = lower::lowered_copy(module)?;
     let view = lowered.view();
-    let usage = flags::analyze(view, Target::of(view)?, &metadata::read_resources(view)?);
+    let resources = metadata::read_resources(view)?;
+    let usage = flags::analyze(view, Target::of(view)?, &resources);
     let mut lines = vec!["Combined Shader Flags for Module".to_owned()];
     lines.extend([format!("Shader Flags Value: {:#010x}", usage.module.0), String::new()]);
     if usage.module.0 != 0 {
@@ -86,7 +87,11 @@ pub fn print_flags(module: &mut Module<'_>) -> Outcome {
     }
     lines.push("Shader Flags for Module Functions".into());
     for (function, needs) in &usage.functions {
-        lines.push(format!("Function {} : {:#010x}", function.name(), needs.flags.for_module().0));
+        // The validator counts this flag for the module alone, and LLVM for each user too.
+        let is_raw = |&position: &usize| resources[position].facts.kind.is_raw_or_structured();
+        let raw = Flags::RAW_AND_STRUCTURED_BUFFERS.when(needs.resources.iter().any(is_raw));
+        let flags = needs.flags.for_module() | raw;
+        lines.push(format!("Function {} : {:#010x}", function.name(), flags.0));
         lines.push(String::new());
     }
     lines.iter().for_each(|line| eprintln!("{}", format!("; {line}").trim_end()));
@@ -98,7 +103,7 @@ pub fn print_root_signatures(module: &mut Module<'_>) -> Outcome {
     eprintln!("Root Signature Definitions");
     for (function, signature) in signatures {
         eprintln!("Definition for '{}':", function.name());
-        eprintln!("Flags: {:#010x}\nVersion: {}", signature.flags, signature.version);
+        eprintln!("Flags: {:#08x}\nVersion: {}", signature.flags, signature.version);
         eprintln!("RootParametersOffset: {}", RootSignature::HEADER_SIZE);
         eprintln!("NumParameters: {}", signature.parameters.len());
         for parameter in &signature.parameters {

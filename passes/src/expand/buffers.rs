@@ -45,27 +45,29 @@ impl<'a> Expander<'a, '_> {
 
     fn load_words(self, call: Value<'a>, which: Intrinsic, ty: Type<'a>) -> Rewrite<'a> {
         let b = self.b;
-        let load = |first: u32| {
-            let data = b.i32().vector(2 * (ty.lanes() - first).min(2));
-            b.intrinsic(
-                which,
-                b.literal_struct(&[data, b.bool()]),
-                &self.place(call, which, first / 2),
-            )
+        // An extraction that nothing reads is not this pass's to remove.
+        let build = |field: u32, build: &mut dyn FnMut() -> Value<'a>| {
+            let extracts = |user: &Value<'a>| {
+                matches!(user.inst(), Inst::ExtractValue(_)) && user.indices() == [field]
+            };
+            if call.users().iter().any(extracts) { build() } else { b.speculatively(build) }
         };
-        let (mut loads, mut words) = (Values::new(), Values::new());
-        let value = b.speculatively(|| {
-            for first in (0..ty.lanes()).step_by(2) {
-                loads.push(load(first));
-                words.extend(b.lanes(b.extract(loads[loads.len() - 1], 0)));
-            }
+        let (mut loads, mut value) = (Values::new(), ty.poison());
+        for first in (0..ty.lanes()).step_by(2) {
+            let data = b.i32().vector(2 * (ty.lanes() - first).min(2));
+            let result = b.literal_struct(&[data, b.bool()]);
+            let load = b.intrinsic(which, result, &self.place(call, which, first / 2));
             let insert = |whole, (lane, pair): (u32, &[Value<'a>])| {
                 b.insert(whole, words::from_halves(b, ty.scalar(), [pair[0], pair[1]]), lane)
             };
-            (0..).zip(words.chunks(2)).fold(ty.poison(), insert)
-        });
-        let status = b.speculatively(|| {
-            loads.iter().map(|&load| b.extract(load, 1)).reduce(|x, y| b.and(x, y)).unwrap_or(value)
+            value = build(0, &mut || {
+                (first..).zip(b.lanes(b.extract(load, 0)).chunks(2)).fold(value, insert)
+            });
+            loads.push(load);
+        }
+        let status = build(1, &mut || {
+            let statuses: Values<'a> = loads.iter().map(|&load| b.extract(load, 1)).collect();
+            statuses[1..].iter().fold(statuses[0], |all, &status| b.and(all, status))
         });
         loads.iter().for_each(|&load| b.take_name(load, call));
         self.replace_pair(call, [value, status]);

@@ -8,13 +8,12 @@ use super::format::class;
 use crate::ir::Intrinsic::{self, *};
 use crate::ir::{CastOp, Predicate, TypeKind, Value};
 
+const CLASSES_WITH_OPS: [u32; 4] = [class::NAN, class::INFINITE, class::FINITE, class::NORMAL];
+
 impl<'a> Expander<'a, '_> {
     pub fn hlsl(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
-        let named = |value: Value<'a>, name: &str| {
-            b.rename(value, name);
-            value
-        };
+        let named = |value, name| self.named(value, name);
         let clamp = |max, min| {
             let raised = named(b.math(max, &[at(0), at(1)]), "dx.max");
             named(b.math(min, &[raised, at(2)]), "dx.min")
@@ -69,15 +68,39 @@ impl<'a> Expander<'a, '_> {
             TypeKind::Half => self.target.native_16_bit && self.target.model >= 9,
             _ => false,
         };
-        let has_op =
-            has_ops && [class::NAN, class::INFINITE, class::FINITE, class::NORMAL].contains(&mask);
-        (!has_op).then(|| self.is_in_class(value, mask))
+        let has_op = has_ops && CLASSES_WITH_OPS.contains(&mask);
+        (!has_op)
+            .then(|| self.half_class(value, mask).unwrap_or_else(|| self.is_in_class(value, mask)))
+    }
+
+    /// The four tests that have an op, for a `half` before shader model 6.9.
+    fn half_class(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
+        const EXPONENT: u32 = 0x7C00;
+        const FRACTION: u32 = 0x3FF;
+        const SIGN: u32 = 0x8000;
+        if value.ty().scalar().kind() != TypeKind::Half || !CLASSES_WITH_OPS.contains(&mask) {
+            return None;
+        }
+        let (b, bits) = (self.b, self.b.to_bits(value));
+        if mask == class::INFINITE {
+            return Some(b.or(b.eq(bits, EXPONENT), b.eq(bits, SIGN | EXPONENT)));
+        }
+        let exponent = b.and(bits, EXPONENT);
+        Some(match mask {
+            class::NAN => b.and(b.eq(exponent, EXPONENT), b.ne(b.and(bits, FRACTION), 0)),
+            class::FINITE => b.ne(exponent, EXPONENT),
+            _ => b.and(b.ne(exponent, 0), b.ne(exponent, EXPONENT)),
+        })
+    }
+
+    pub fn named(self, value: Value<'a>, name: &str) -> Value<'a> {
+        self.b.rename(value, name);
+        value
     }
 
     fn atan2(self, y: Value<'a>, x: Value<'a>) -> Value<'a> {
         let (b, ty) = (self.b, x.ty());
-        let angle = b.math(Atan, &[b.fdiv(y, x)]);
-        b.rename(angle, "Elt.Atan");
+        let angle = self.named(b.math(Atan, &[b.fdiv(y, x)]), "Elt.Atan");
         let (ahead, behind) = (b.fadd(angle, PI), b.fsub(angle, PI));
         let (is_left, is_upright) = (b.olt(x, 0.0), b.oeq(x, 0.0));
         let (is_above, is_below) = (b.compare(Predicate::Oge, y, 0.0), b.olt(y, 0.0));
@@ -120,8 +143,7 @@ impl<'a> Expander<'a, '_> {
         if is_left {
             b.or(b.shl(high, amount), b.lshr(b.lshr(low, 1), rest))
         } else {
-            let shifted = b.lshr(low, amount);
-            b.or(b.shl(b.shl(high, 1), rest), shifted)
+            b.or(b.shl(b.shl(high, 1), rest), b.lshr(low, amount))
         }
     }
 }

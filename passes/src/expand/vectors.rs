@@ -102,7 +102,7 @@ impl<'a> Expander<'a, '_> {
         let (b, ty) = (self.b, x.ty());
         match [Dot2, Dot3, Dot4].get((ty.lanes() as usize).wrapping_sub(2)) {
             Some(&which) if !ty.scalar().is_double() => {
-                b.math(which, &[b.lanes(x), b.lanes(y)].concat())
+                self.named(b.math(which, &[b.lanes(x), b.lanes(y)].concat()), "dot")
             }
             _ => self.dot(x, y, BinaryOp::FMul, FMulAdd),
         }
@@ -116,8 +116,10 @@ impl<'a> Expander<'a, '_> {
         multiply_add: Intrinsic,
     ) -> Value<'a> {
         let first = self.b.binary(times, self.lane(x, 0), self.lane(y, 0));
-        let add =
-            |sum, lane| self.b.math(multiply_add, &[self.lane(x, lane), self.lane(y, lane), sum]);
+        let add = |sum, lane| {
+            let operands = [self.lane(x, lane), self.lane(y, lane), sum];
+            self.named(self.b.math(multiply_add, &operands), "dx.mad")
+        };
         (1..x.ty().lanes()).fold(first, add)
     }
 

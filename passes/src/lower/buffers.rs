@@ -8,7 +8,7 @@ use crate::diagnostic::{Fallible, error};
 use crate::dxil::ops::{self, Op};
 use crate::dxil::resource::HandleType;
 use crate::ir::Intrinsic::{self, *};
-use crate::ir::{Inst, Rewrite, Value, Values};
+use crate::ir::{BinaryOp, Inst, Rewrite, Value, Values};
 use crate::memory::NATIVE_OPS;
 
 impl<'a> Lowering<'a, '_> {
@@ -124,7 +124,7 @@ impl<'a> Lowering<'a, '_> {
         let (values, statuses): (Vec<_>, Vec<_>) =
             fields.into_iter().partition(|field| field.indices() == [0]);
         let mut status = b.bool().poison();
-        if !others.is_empty() || statuses.iter().any(|status| status.is_used()) {
+        if !others.is_empty() || statuses.iter().any(|&status| is_read(status)) {
             status = self.op(call, ops::CHECK_ACCESS, b.i32(), &[b.extract(loaded, 4)])?;
         }
         statuses.into_iter().for_each(|old| b.replace(old, status));
@@ -211,4 +211,12 @@ impl<'a> Lowering<'a, '_> {
         }
         Ok(arguments)
     }
+}
+
+/// The two loads of one wide element join their statuses, which is no use of them yet.
+fn is_read(status: Value<'_>) -> bool {
+    let is_idle_join = |user: &Value<'_>| {
+        matches!(user.inst(), Inst::Binary(BinaryOp::And, ..)) && !user.is_used()
+    };
+    !status.users().iter().all(is_idle_join)
 }

@@ -9,7 +9,7 @@ use crate::dxil::metadata::read_resources;
 use crate::dxil::ops::{self, Op};
 use crate::dxil::resource::{self, HandleType, INDEX, NAME};
 use crate::dxil::signature::{BINDING, PROPERTIES, Slot};
-use crate::ir::{Global, Inst, Intrinsic, Map, Promise, Set, Value, View};
+use crate::ir::{Global, Inst, Intrinsic, Map, Promise, Set, TypeKind, Value, View};
 use crate::memory;
 
 /// What each binding call binds.
@@ -132,7 +132,7 @@ impl<'a> Lowering<'a, '_> {
         is_non_uniform: bool,
     ) -> Fallible<Value<'a>> {
         let (b, mut ty, mut pointer) = (self.b, symbol.value_type(), *symbol);
-        if let crate::ir::TypeKind::Array(element, _) = ty.kind() {
+        if let TypeKind::Array(element, _) = ty.kind() {
             (pointer, ty) =
                 (b.in_bounds_gep(ty, pointer, &[b.word(0), call.operand(INDEX)]), element);
             if is_non_uniform && pointer.is_instruction() {
@@ -154,6 +154,8 @@ impl<'a> Lowering<'a, '_> {
             }
             _ => ty.size(**self.b) as u32,
         };
-        [ty.kind.0 | flags, shape]
+        let is_struct = ty.kind == Kind::STRUCTURED_BUFFER && ty.element.kind() == TypeKind::Struct;
+        let alignment = if is_struct { self.b.alignment_of(ty.element).ilog2() & 0xF } else { 0 };
+        [ty.kind.0 | alignment << 8 | flags, shape]
     }
 }

@@ -3,18 +3,23 @@
 use super::{NON_UNIFORM, PRECISE};
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::dxil::{flags, metadata};
-use crate::ir::{Editor, Intrinsic, Module, Value, View};
+use crate::ir::{Editor, Intrinsic, Metadata, Module, Value, View};
 use crate::normalize::check::check_entry_count;
 use crate::normalize::hints::BRANCH_HINT;
-use crate::target::Target;
+use crate::target::{self, Target};
 
 pub const LOWERED_BRANCH_HINT: &str = "dx.controlflow.hints";
 pub const KEPT_ATTRIBUTES: [&str; 2] = ["fp32-denorm-mode", "waveops-include-helper-lanes"];
+/// Those that front ends and optimizers put on functions, and that came after LLVM 3.7.
+const NEWER_ATTRIBUTES: [&str; 7] =
+    ["mustprogress", "nocallback", "nofree", "norecurse", "nosync", "speculatable", "willreturn"];
 
 /// The flags are those of the final code, also where this runs before the ops are lowered.
 pub fn translate(module: &mut Module<'_>) -> Outcome {
     let target = Target::of(module.view())?;
-    module.edit(|b| check_entry_count(b, target))?;
+    if module.view().definitions().any(target::is_entry) {
+        module.edit(|b| check_entry_count(b, target))?;
+    }
     module.edit(metadata::write_resources)?;
     let of = |view: View<'_>| -> Result<_, Diagnostics> {
         Ok(flags::analyze(view, target, &metadata::read_resources(view)?).module)
@@ -24,18 +29,19 @@ pub fn translate(module: &mut Module<'_>) -> Outcome {
         if is_lowered { of(module.view())? } else { of(super::lowered_copy(module)?.view())? };
     module.edit(|b| {
         let kinds = [
+            "llvm.loop",
             PRECISE,
             NON_UNIFORM,
             LOWERED_BRANCH_HINT,
-            "llvm.loop",
             "range",
             "alias.scope",
             "noalias",
         ];
-        let kept = kinds.map(|name| b.metadata_kind(name));
+        let kept @ [loop_kind, ..] = kinds.map(|name| b.metadata_kind(name));
         for instruction in b.instructions().filter(|instruction| instruction.has_metadata()) {
             translate_hint(b, instruction);
-            b.retain_attachments(instruction, &kept);
+            let keeps_loop = instruction.metadata(loop_kind).is_some_and(has_unroll_hint);
+            b.retain_attachments(instruction, if keeps_loop { &kept } else { &kept[1..] });
         }
         let lists = [
             &b"llvm.ident"[..],
@@ -46,6 +52,14 @@ pub fn translate(module: &mut Module<'_>) -> Outcome {
         ];
         b.retain_named_metadata(|name| lists.contains(&name));
         metadata::write_program(b, target, flags)
+    })
+}
+
+fn has_unroll_hint(node: Metadata<'_>) -> bool {
+    let mut names =
+        node.operands().into_iter().filter_map(|hint| hint.operands().first()?.as_string());
+    names.any(|name| {
+        matches!(name.strip_prefix(b"llvm.loop.unroll."), Some(b"count" | b"disable" | b"full"))
     })
 }
 
@@ -64,6 +78,7 @@ pub fn prepare(module: &mut Module<'_>) -> Outcome {
             b.retain_string_attributes(function, |key| {
                 KEPT_ATTRIBUTES.iter().any(|kept| kept.as_bytes() == key)
             });
+            NEWER_ATTRIBUTES.iter().for_each(|name| b.remove_attribute(function, name));
             b.drop_promises(*function);
         }
         Ok(())

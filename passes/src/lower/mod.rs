@@ -10,7 +10,7 @@ pub mod metadata;
 mod newer;
 mod plain;
 
-pub use lanes::{inserted_lane, lane_uses, scalars_of};
+pub use lanes::{constant_lane, inserted_lane, lane_uses, scalars_of};
 pub use newer::check_newer_intrinsic;
 
 use std::cell::RefCell;

@@ -5,7 +5,7 @@ use crate::diagnostic::Fallible;
 use crate::dxil::ops::{self, Op};
 use crate::dxil::signature::Slot;
 use crate::expand::class;
-use crate::ir::{Intrinsic, Rewrite, Value, Values};
+use crate::ir::{CastOp, Inst, Intrinsic, Rewrite, Value, Values};
 
 impl<'a> Lowering<'a, '_> {
     /// `None` if the intrinsic has no op.
@@ -50,10 +50,9 @@ impl<'a> Lowering<'a, '_> {
 
     /// The op counts in an `i32`, which most users only convert to.
     fn resize_count(&self, call: Value<'a>, count: Value<'a>) -> Rewrite<'a> {
-        use crate::ir::CastOp::{SExt, Trunc, ZExt};
+        use CastOp::{SExt, Trunc, ZExt};
         for user in call.users() {
-            if matches!(user.inst(), crate::ir::Inst::Cast(Trunc | ZExt | SExt, _))
-                && user.ty() == count.ty()
+            if matches!(user.inst(), Inst::Cast(Trunc | ZExt | SExt, _)) && user.ty() == count.ty()
             {
                 self.b.replace(user, count);
             }

@@ -1,4 +1,5 @@
-//! Leaves: only what the entry points, exports and constructors reach; all else of it internal.
+//! Leaves: only what the entry points, exports and constructors reach; of that, what is not
+//! visible outside the module is internal.
 
 use super::constructors;
 use crate::diagnostic::Outcome;
@@ -11,10 +12,10 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         let roots = b.definitions().filter(|&function| target.is_root(function)).map(|f| *f);
         let reached = reach(roots.chain(constructors::list(**b).into_iter().map(|f| *f)).collect());
         for function in b.definitions().filter(|&function| !target.is_root(function)) {
-            if reached.contains(&function) {
-                b.make_internal(*function)
-            } else {
-                b.erase(*function)
+            if !reached.contains(&function) {
+                b.erase(*function);
+            } else if !function.is_visible_outside() {
+                b.make_internal(*function);
             }
         }
         for global in b.globals().filter(|global| !global.is_declaration()) {

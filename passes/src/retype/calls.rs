@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Outcome;
 use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Support, Type, Value, Values};
-use crate::lower::inserted_lane;
+use crate::lower::{constant_lane, inserted_lane};
 
 /// LLVM's `scalarizer`, and then the calls that it leaves whole without a DirectX back end.
 pub fn scalarizer(module: &mut Module<'_>) -> Outcome {
@@ -37,7 +37,7 @@ pub(super) fn call_each_lane<'a>(
         (0..lanes).map(|lane| b.intrinsic(which, result, &arguments(lane))).collect();
     calls.iter().zip(0..).for_each(|(&call, lane)| name(call, lane));
     let field = |field| calls.iter().map(move |&call| b.extract(call, field));
-    (0..result.member_count().max(1) as u32).flat_map(field).collect()
+    b.speculatively(|| (0..result.member_count().max(1) as u32).flat_map(field).collect())
 }
 
 /// With the names and the order of LLVM's scalarizer.
@@ -48,6 +48,11 @@ pub fn scalarize_call<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> 
     let name = |value: Value<'a>, whole: Value<'a>, suffix: &str, lane: u32| {
         b.rename(value, format!("{}.{suffix}{lane}", whole.name()));
     };
+    // The lanes that LLVM's scalarizer took from this call hold the names that ours need.
+    call.users()
+        .into_iter()
+        .filter(|&user| constant_lane(user).is_some())
+        .for_each(|lane| b.rename(lane, ""));
     let index = |lane: u32| b.i64().int(lane.into());
     let argument = |vector: Value<'a>, lane| match inserted_lane(b, vector, lane) {
         _ if !vector.ty().is_vector() => vector,
@@ -65,10 +70,8 @@ pub fn scalarize_call<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> 
 
     let gather = |whole: Value<'a>, lanes: &[Value<'a>]| {
         for user in whole.users() {
-            if let Inst::ExtractElement { lane, .. } = user.inst()
-                && let Some(&scalar) = lane.as_u32().and_then(|lane| lanes.get(lane as usize))
-            {
-                b.replace(user, scalar);
+            if let Some(lane) = constant_lane(user) {
+                b.replace(user, lanes[lane as usize]);
             }
         }
     };
