@@ -47,10 +47,12 @@ impl<'a> Expander<'a, '_> {
         let b = self.b;
         // An extraction that nothing reads is not this pass's to remove.
         let build = |field: u32, build: &mut dyn FnMut() -> Value<'a>| {
-            let extracts = |user: &Value<'a>| {
-                matches!(user.inst(), Inst::ExtractValue(_)) && user.indices() == [field]
+            let is_unread = |user: &Value<'a>| {
+                matches!(user.inst(), Inst::ExtractValue(_))
+                    && user.indices() == [field]
+                    && !user.is_used()
             };
-            if call.users().iter().any(extracts) { build() } else { b.speculatively(build) }
+            if call.users().iter().any(is_unread) { build() } else { b.speculatively(build) }
         };
         let (mut loads, mut value) = (Values::new(), ty.poison());
         for first in (0..ty.lanes()).step_by(2) {
