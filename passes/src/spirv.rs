@@ -3,13 +3,15 @@
 
 use crate::diagnostic::Outcome;
 use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Value, Values};
+use crate::lower::replace_pair;
 
 /// Turns `llvm.dx.splitdouble` and `llvm.dx.asdouble` into bitcasts and shuffles.
 pub fn lower_doubles(module: &mut Module<'_>) -> Outcome {
     module.rewrite(|b, call| {
         Ok(match call.intrinsic() {
             Some(Intrinsic::SplitDouble) if call.ty().member(0).bits() == 32 => {
-                Rewrite::Fields(split(b, call.operand(0)).into())
+                replace_pair(b, call, split(b, call.operand(0)));
+                Rewrite::Erase
             }
             Some(Intrinsic::AsDouble) if call.operand(0).ty().bits() == 32 => {
                 Rewrite::With(join(b, call.operand(0), call.operand(1)))
@@ -64,7 +66,7 @@ fn pad<'a>(b: &Editor<'a>, vector: Value<'a>, lanes: u32) -> Value<'a> {
 }
 
 /// The back end selects `OpIAddCarry` and `OpISubBorrow` only for a scalar or a vector of two to
-/// four lanes, and only if nothing but `extractvalue` reads the result.
+/// four lanes, and it fails on a result that is returned or selected whole.
 pub fn lower_carries(module: &mut Module<'_>) -> Outcome {
     module.rewrite(|b, call| {
         let Some(which @ (Intrinsic::UAddOverflow | Intrinsic::USubOverflow)) = call.intrinsic()
@@ -80,6 +82,7 @@ pub fn lower_carries(module: &mut Module<'_>) -> Outcome {
         }
         let pair = b.copy(call);
         b.take_name(pair, call);
-        Ok(Rewrite::Fields(vec![b.extract(pair, 0), b.extract(pair, 1)]))
+        replace_pair(b, call, b.speculatively(|| [0, 1].map(|field| b.extract(pair, field))));
+        Ok(Rewrite::Erase)
     })
 }

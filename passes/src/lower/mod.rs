@@ -8,10 +8,12 @@ mod lanes;
 pub mod llvm_legalize;
 pub mod metadata;
 mod newer;
+mod pairs;
 mod plain;
 
 pub use lanes::{constant_lane, inserted_lane, lane_uses, scalars_of};
 pub use newer::check_newer_intrinsic;
+pub use pairs::replace_pair;
 
 use std::cell::RefCell;
 
