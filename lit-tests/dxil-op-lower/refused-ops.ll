@@ -64,7 +64,7 @@ define i32 @f(i32 %x) {
 
 ;--- whole-struct.ll
 target triple = "dxil-pc-shadermodel6.3-library"
-; CHECK: DXIL ops that return structs may only be used by insert- and extractvalue
+; CHECK: in function f { i32, i32 } (double): DXIL ops that return structs may only be used by insert- and extractvalue
 define { i32, i32 } @f(double %d) {
   %pair = call { i32, i32 } @llvm.dx.splitdouble(double %d)
   ret { i32, i32 } %pair

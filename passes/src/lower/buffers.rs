@@ -3,7 +3,7 @@
 use dxil_writer::shader::Kind;
 
 use super::lanes::constant_lane;
-use super::{Lowering, scalars_of};
+use super::{Lowering, refusal, scalars_of};
 use crate::diagnostic::{Fallible, error};
 use crate::dxil::ops::{self, Op};
 use crate::dxil::resource::HandleType;
@@ -63,10 +63,9 @@ impl<'a> Lowering<'a, '_> {
                 if call.ty().members().any(|other| other != field)
                     || call.ty().member_count() * u64::from(field.bits()) != 128
                 {
-                    return Err(error!(
-                        "a constant buffer's row is 16 bytes of one type, not `{}`",
-                        call.ty()
-                    ));
+                    let mismatch = "Type mismatch between intrinsic and DXIL op";
+                    return Err(refusal(call.block().function(), mismatch)
+                        .note("a constant buffer's row is 16 bytes of one type"));
                 }
                 self.retype_users(call, named(ops::LOAD_ROW, field, &[handle, call.operand(1)])?)?
             }
@@ -84,11 +83,12 @@ impl<'a> Lowering<'a, '_> {
             .filter(|offset| ty.kind != Kind::TYPED_BUFFER && !offset.is_undefined());
         match (ty.kind, offset) {
             (Kind::RAW_BUFFER, Some(offset)) if !offset.is_zero() => {
-                Err(error!("Element index of raw buffer must be poison"))
+                Err(refusal(call.block().function(), "Element index of raw buffer must be poison"))
             }
-            (Kind::STRUCTURED_BUFFER, None) => {
-                Err(error!("Element index of structured buffer may not be poison"))
-            }
+            (Kind::STRUCTURED_BUFFER, None) => Err(refusal(
+                call.block().function(),
+                "Element index of structured buffer may not be poison",
+            )),
             (Kind::STRUCTURED_BUFFER, Some(offset)) => {
                 Ok(Values::from_slice(&[handle, call.operand(1), offset]))
             }
@@ -109,7 +109,10 @@ impl<'a> Lowering<'a, '_> {
     ) -> Fallible<Rewrite<'a>> {
         let (b, data) = (self.b, call.ty().member(0));
         if data.lanes() > 4 {
-            return Err(error!("Buffer load data must have at most 4 elements"));
+            return Err(refusal(
+                call.block().function(),
+                "Buffer load data must have at most 4 elements",
+            ));
         }
         let mut arguments = self.place(call, handle, ty)?;
         if self.has_raw_ops(ty) {
@@ -160,7 +163,10 @@ impl<'a> Lowering<'a, '_> {
         let (scalar, count) = (data.ty().scalar(), data.ty().lanes());
         ty.check_writable("a store")?;
         if count > 4 {
-            return Err(error!("Buffer store data must have at most 4 elements"));
+            return Err(refusal(
+                call.block().function(),
+                "Buffer store data must have at most 4 elements",
+            ));
         }
         let (mut arguments, mut lanes) = (self.place(call, handle, ty)?, scalars_of(b, data));
         // A typed store always writes four lanes.

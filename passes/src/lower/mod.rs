@@ -130,7 +130,7 @@ impl<'a> Lowering<'a, '_> {
     fn declare(&self, op: &Op, caller: Function<'a>, overload: Type<'a>) -> Fallible<Function<'a>> {
         let stage: Stage = target::entry_stage(caller)?.unwrap_or(self.target.stage);
         op.check(self.target, stage, overload)
-            .map_err(|refusal| cannot_create(op, caller, &refusal.reason).help(refusal.help))?;
+            .map_err(|fault| cannot_create(op, caller, &fault.reason).help(fault.help))?;
         let function = op.class.declare(self.b, overload, op.sets.has(Flags::WAVE_OPS));
         self.declared.borrow_mut().insert((op.code, caller, overload), function);
         Ok(function)
@@ -143,9 +143,8 @@ impl<'a> Lowering<'a, '_> {
             .iter()
             .all(|user| matches!(user.inst(), Inst::ExtractValue(_) | Inst::InsertValue { .. }))
         {
-            return Err(error!(
-                "DXIL ops that return structs may only be used by insert- and extractvalue"
-            ));
+            let rule = "DXIL ops that return structs may only be used by insert- and extractvalue";
+            return Err(refusal(call.block().function(), rule));
         }
         for user in users {
             b.before(user);
@@ -164,6 +163,10 @@ impl<'a> Lowering<'a, '_> {
 }
 
 fn cannot_create(op: &Op, caller: Function<'_>, reason: &str) -> Diagnostic {
-    let (name, signature) = (caller.name(), caller.signature());
-    error!("in function {name} {signature}: Cannot create {} operation: {reason}", op.name)
+    refusal(caller, &format!("Cannot create {} operation: {reason}", op.name))
+}
+
+/// For the messages that people's tests match, with the function on the same line.
+fn refusal(caller: Function<'_>, message: &str) -> Diagnostic {
+    error!("in function {} {}: {message}", caller.name(), caller.signature())
 }
