@@ -100,8 +100,11 @@ impl Drop for Worker {
 }
 
 fn start() -> Result<(Child, BufReader<ChildStderr>)> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command.arg("--worker").args(std::env::args_os().skip(1));
+    let mut words = std::env::args_os();
+    let called_as = words.next().unwrap_or_default();
+    // A sandbox may have no /proc to ask.
+    let mut command = Command::new(std::env::current_exe().unwrap_or(called_as.into()));
+    command.arg("--worker").args(words);
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let answers = child.stderr.take().context("it has no output")?;
     Ok((child, BufReader::new(answers)))
