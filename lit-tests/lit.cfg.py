@@ -16,7 +16,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import lit.formats
+import lit.formats  # type: ignore[import-not-found]
 
 if TYPE_CHECKING:
     config: Any

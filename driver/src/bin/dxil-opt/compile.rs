@@ -10,7 +10,7 @@ use dxil_passes::ir::{Context, Module, exit_on_crash};
 use dxil_passes::{emit, input};
 
 use crate::arguments::{Arguments, FileType};
-use crate::hlsl::Source;
+use crate::hlsl::{Source, quirks};
 use crate::steps::{self, Step};
 use crate::watch::{WatchOptions, Watcher};
 use crate::{files, report};
@@ -66,6 +66,9 @@ impl<'a> Compiler<'a> {
         let module = watcher.time("read", || input::read(context, &ir, &files::name(path)));
         drop(ir);
         let mut module = ManuallyDrop::new(module.map_err(report::refusal)?);
+        if source.is_some() && !hlsl.no_warnings {
+            quirks::warn_of_packed_matrices(&mut module);
+        }
         let lowered = self.lower(&mut module, watcher);
         module.warnings.drain(..).for_each(|warning| report::print(&report::render(&warning)));
         let (filetype, bytes) = lowered.map_err(|errors| {
@@ -89,7 +92,9 @@ impl<'a> Compiler<'a> {
         if let Some(triple) = &arguments.triple {
             module.set_triple(triple);
         }
-        arguments.hlsl.apply_strictness(module)?;
+        if arguments.hlsl.ieee_strict {
+            quirks::drop_fast_math(module)?;
+        }
         let usual = if emit::is_dxil(module) { FileType::Obj } else { FileType::Bc };
         let filetype = arguments.filetype().unwrap_or(usual);
         if filetype == FileType::Obj && arguments.listing.is_none() && !arguments.watch.prints_ir()

@@ -2,14 +2,13 @@
 
 mod clang;
 mod prelude;
+pub mod quirks;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use dxil_passes::diagnostic::Outcome;
-use dxil_passes::ir::{FastMath, Module, Rewrite};
 
 use crate::files;
 use crate::report::ensure_usage;
@@ -48,7 +47,7 @@ pub struct HlslOptions {
 
     /// Keep to IEEE arithmetic: drop fast-math flags, and leave out clang's optimizer
     #[arg(long = "Gis")]
-    ieee_strict: bool,
+    pub ieee_strict: bool,
 
     /// Store matrices row by row
     #[arg(long = "Zpr", conflicts_with = "column_major")]
@@ -62,9 +61,9 @@ pub struct HlslOptions {
     #[arg(long = "WX")]
     warnings_are_errors: bool,
 
-    /// Silence clang's warnings
+    /// Silence warnings about the source
     #[arg(long)]
-    no_warnings: bool,
+    pub no_warnings: bool,
 
     /// Give an argument to clang's front end
     #[arg(long = "Xclang", value_name = "ARGUMENT")]
@@ -102,17 +101,6 @@ impl HlslOptions {
     pub fn applies_to(&self, input: &Path) -> bool {
         files::has_extension(input, &["hlsl"])
             || (self.has_profile() && !files::has_extension(input, &["ll", "bc"]))
-    }
-
-    /// clang 22 marks arithmetic as fast even with -Gis, so the marks are taken off afterwards.
-    pub fn apply_strictness(&self, module: &mut Module<'_>) -> Outcome {
-        if !self.ieee_strict {
-            return Ok(());
-        }
-        module.rewrite(|b, instruction| {
-            b.set_fast_math(instruction, FastMath::NONE);
-            Ok(Rewrite::Keep)
-        })
     }
 
     /// The options for clang's dxc mode, but for -O and -Gis, which IR takes too.

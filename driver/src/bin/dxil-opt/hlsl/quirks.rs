@@ -1,0 +1,45 @@
+//! Where clang 22's IR does not mean what the same source means to dxc.
+
+use dxil_passes::diagnostic::{Diagnostic, Outcome};
+use dxil_passes::ir::{FastMath, Module, Rewrite, Type, TypeKind};
+use dxil_passes::limits::CBUFFER_BYTES;
+
+const CBUFFER_SPACE: u32 = 2;
+
+/// clang marks arithmetic as fast even under -Gis.
+pub fn drop_fast_math(module: &mut Module<'_>) -> Outcome {
+    module.rewrite(|b, instruction| {
+        b.set_fast_math(instruction, FastMath::NONE);
+        Ok(Rewrite::Keep)
+    })
+}
+
+/// In a constant buffer each column of a matrix should begin a row of 16 bytes, but clang leaves no
+/// gaps. Its IR keeps only the count of elements, so nothing but a 4x4 matrix is surely right.
+pub fn warn_of_packed_matrices(module: &mut Module<'_>) {
+    // A true array of numbers has padding between them.
+    let is_doubtful = |ty: Type<'_>| match ty.kind() {
+        TypeKind::Array(element, 16) if element.is_number() => element.bits() < 32,
+        TypeKind::Array(element, count) => element.is_number() && count > 1,
+        _ => false,
+    };
+    let view = module.view();
+    let members =
+        view.globals().filter(|global| global.address_space() == CBUFFER_SPACE && global.is_used());
+    let warnings: Vec<_> = members
+        .filter(|member| {
+            member.value_type().is_sized()
+                && view.size_of(member.value_type()) <= CBUFFER_BYTES.most
+        })
+        .filter(|member| member.value_type().contains(&is_doubtful))
+        .map(|member| {
+            Diagnostic::warning(format!(
+                "a matrix in the constant `{}` may not be laid out as dxc does it",
+                member.name()
+            ))
+            .note("clang 22 does not pad a matrix's columns (with -Zpr, its rows) to 16 bytes")
+            .help("declare it 4x4, or as an array of vectors")
+        })
+        .collect();
+    module.warnings.extend(warnings);
+}
