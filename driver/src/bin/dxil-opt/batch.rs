@@ -17,6 +17,9 @@ use crate::files::{self, identity};
 use crate::report::{self, BOLD, ensure_usage};
 use crate::worker::{Verdict, Worker};
 
+/// Each takes two file descriptors, of the 1024 that a process usually has.
+const MOST_WORKERS: usize = 256;
+
 struct Job {
     input: PathBuf,
     /// The output's path without its extension, which can depend on the input's triple.
@@ -35,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         mark_clashes(&mut jobs, arguments.filetype());
     }
     let cores = || thread::available_parallelism().ok();
-    let workers = arguments.jobs.or_else(cores).map_or(1, NonZeroUsize::get);
+    let workers = arguments.jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_WORKERS);
     let (failed, total) = (compile_all(&jobs, workers)?, jobs.len());
 
     let files = if total == 1 { "file" } else { "files" };

@@ -23,11 +23,12 @@ use arguments::Arguments;
 use compile::{Compiler, Destination};
 
 fn main() -> ExitCode {
-    // Each panic is caught, and reported as an error about the file at hand.
+    // Each panic is caught, and reported as an error.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    match run() {
+    let bug = |_| Err(anyhow!("internal error: this is a bug in dxil-opt"));
+    match std::panic::catch_unwind(run).unwrap_or_else(bug) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => report::failure(&error),
     }
