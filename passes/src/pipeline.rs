@@ -41,6 +41,7 @@ pub(crate) const DXIL: &[&str] = &[
     "dxil-legalize-control-flow",
     // It may put any value into a phi, so pointers and vectors must still be allowed.
     "dxil-untangle-control-flow",
+    "dxil-narrow-lane-accesses",
     "dxil-lower-memory",
     "dxil-guard-math",
     "dxil-intrinsic-expansion",
@@ -78,6 +79,7 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-forward-handles", forward::run, "Replaces a handle loaded from a place that only ever holds that handle."),
     pass("dxil-run-constructors", constructors::run, "Runs the global constructors in the exports of a library."),
     pass("dxil-lane-permutes", permute::run, "Turns `__ds_bpermute` calls, and lane reads of any type, into lane reads of words."),
+    pass("dxil-narrow-lane-accesses", memory::lanes::run, "Reads or writes one lane of a vector in memory without moving the others."),
     pass("dxil-lower-memory", memory::lower_everything, "Turns every pointer into an index into a flat array or a resource."),
     pass("dxil-guard-math", expand::guard_special_cases, "Gives `powi`, and `pow` and `atan2` without fast-math flags, their exact special cases."),
     pass("dxil-intrinsic-expansion", expand::intrinsics, "Expands HLSL's functions that have no op, whole-vector intrinsics, and 64-bit buffer elements."),
@@ -96,7 +98,7 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-prepare", lower::metadata::prepare, "Drops the attributes that DXIL does not have."),
 
     pass("spirv-lower-doubles", spirv::lower_doubles, "Turns `llvm.dx.splitdouble` and `llvm.dx.asdouble` into bitcasts and shuffles."),
-    pass("spirv-lower-carries", spirv::lower_carries, "Splits vector adds with carry, so that each lane reaches `OpIAddCarry`."),
+    pass("spirv-lower-carries", spirv::lower_carries, "Takes the result of an add with carry apart where it is used whole, so that it reaches `OpIAddCarry`."),
     pass("amdgpu-lower-permutes", permute::run, "Turns a `__ds_bpermute` call of any type into one `llvm.amdgcn.ds.bpermute` for each word."),
 
     pass("strip-convergence-intrinsics", hints::strip_convergence, "Drops convergence tokens and bundles."),

@@ -153,7 +153,7 @@ fn add_instruction<'a>(
     }
     let Some(op) = op else { return };
     needs.flags |= op.sets;
-    needs.barred_stages |= !op.stages;
+    needs.barred_stages |= !op.stages_known_to(target.validator);
     let accessed = || Some(&resources[handles.resource(instruction.operands().nth(1)?)?]);
     match op.code {
         ops::CREATE_HANDLE | ops::HANDLE_FOR_LIBRARY | ops::ANNOTATE_HANDLE => {

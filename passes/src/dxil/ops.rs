@@ -304,6 +304,15 @@ impl Op {
         Self::find(call.operand(0).as_u32()?)
     }
 
+    /// Older validators have other ideas of the stages that may use an op.
+    pub fn stages_known_to(&self, validator: u32) -> u32 {
+        match validator {
+            ..5 if self.sets.has(Flags::WAVE_OPS) => EVERY_STAGE,
+            ..8 if self.sets.has(Flags::USES_DERIVATIVES) => self.stages & !GROUP_STAGES,
+            _ => self.stages,
+        }
+    }
+
     /// Why the op cannot be used so, in the words that LLVM's tests match.
     pub fn check(&self, target: Target, stage: Stage, overload: Type<'_>) -> Result<(), Refusal> {
         let is_wide_raw = matches!(self.code, RAW_LOAD | RAW_STORE) && overload.bits() == 64;

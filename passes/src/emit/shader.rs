@@ -7,7 +7,7 @@ use dxil_writer::shader::{Class, LibraryFunction, Program, Shader, Stage};
 use super::verify::Verified;
 use crate::diagnostic::Fallible;
 use crate::dxil::flags::Needs;
-use crate::dxil::ops::{EVERY_STAGE, GROUP_STAGES, Op};
+use crate::dxil::ops::{EVERY_STAGE, Op};
 use crate::dxil::root_signature;
 use crate::ir::Function;
 
@@ -77,10 +77,7 @@ fn library_function<'a>(
         5..8 => Stage::Node.bit() - 1,
         _ => EVERY_STAGE,
     };
-    let mut stages = entry.map_or(known_stages, |entry| entry.stage.bit()) & !needs.barred_stages;
-    if validator >= 8 && flags.has(Flags::REQUIRES_GROUP) {
-        stages &= GROUP_STAGES | Stage::Library.bit();
-    }
+    let stages = entry.map_or(known_stages, |entry| entry.stage.bit()) & !needs.barred_stages;
     let has_native_16_bit =
         flags.has(Flags::LOW_PRECISION_PRESENT) && flags.has(Flags::NATIVE_LOW_PRECISION);
     let has_wide_atomics = flags.has(Flags::ATOMIC64_GROUPSHARED | Flags::ATOMIC64_TYPED);

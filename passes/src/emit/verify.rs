@@ -303,6 +303,15 @@ impl<'a> Verifier<'a, '_> {
         op.check(self.target, stage, overload).map_err(|refusal| {
             error!("`{}` is refused: {}", op.name, refusal.reason).help(refusal.help)
         })?;
+        if op.stages_known_to(self.target.validator) & stage.bit() == 0 {
+            return Err(error!(
+                "validator 1.{} refuses `{}` in a {} function",
+                self.target.validator,
+                op.name,
+                stage.name()
+            )
+            .help("state version 1.8 or later in `!dx.valver`"));
+        }
         let is_legal = !overload.is_number() || self.target.has_type(overload);
         let is_declared = function.signature() == op.class.signature(self.view, overload)
             && function.name() == op.class.function_name(overload);

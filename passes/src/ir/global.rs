@@ -197,8 +197,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn copy_linkage(&self, to: Global<'a>, from: Global<'a>) {
-        llvm!(LLVMSetLinkage(to.0.0, LLVMGetLinkage(from.0.0)));
-        llvm!(LLVMSetUnnamedAddress(to.0.0, LLVMGetUnnamedAddress(from.0.0)));
+        llvm!(shim::dxil_copy_linkage(to.0.0, from.0.0));
     }
 
     pub fn make_internal(&self, symbol: Value<'a>) {
@@ -223,6 +222,14 @@ impl<'a> Editor<'a> {
         } else {
             assert!(function_or_call.kind() == ValueKind::Function);
             llvm!(LLVMAddAttributeAtIndex(raw, index, attribute));
+        }
+    }
+
+    /// Lets a call be removed when nothing uses it.
+    pub fn promise_purity(&self, call: Value<'a>) {
+        let promises = [Promise::NoUnwind, Promise::WillReturn, Promise::TouchesNoMemory];
+        if !call.is_removable() {
+            promises.into_iter().for_each(|promise| self.promise(call, promise));
         }
     }
 

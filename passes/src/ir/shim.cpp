@@ -56,7 +56,8 @@ static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V);
 
 // What `opt` gives a module that has no data layout, so that the plugin and the driver agree.
 static std::string impliedLayout(const Triple &Target) {
-  return Target.isDXIL() ? Target.computeDataLayout() : "";
+  bool IsOurs = Target.isDXIL() || Target.isAMDGCN() || Target.isSPIRV();
+  return IsOurs ? Target.computeDataLayout() : "";
 }
 
 extern "C" {
@@ -145,6 +146,13 @@ void dxil_expand_constants(LLVMValueRef *Constants, unsigned Count, bool Include
 
 void dxil_remove_dead_constant_users(LLVMValueRef Global) {
   unwrap<Constant>(Global)->removeDeadConstantUsers();
+}
+
+void dxil_copy_linkage(LLVMValueRef ToRef, LLVMValueRef FromRef) {
+  auto *To = unwrap<GlobalValue>(ToRef), *From = unwrap<GlobalValue>(FromRef);
+  To->setLinkage(From->getLinkage());
+  To->setUnnamedAddr(From->getUnnamedAddr());
+  To->setDSOLocal(From->isDSOLocal());
 }
 
 void dxil_delete_body(LLVMValueRef F) {

@@ -62,6 +62,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn dxil_expand_constants(constants: *mut LLVMValueRef, count: c_uint, include_self: bool);
     pub fn dxil_remove_dead_constant_users(global: LLVMValueRef);
+    pub fn dxil_copy_linkage(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxil_delete_body(function: LLVMValueRef);
     pub fn dxil_remove_unreachable_blocks(function: LLVMValueRef);
     pub fn dxil_promote_allocas(function: LLVMValueRef);

@@ -1,10 +1,13 @@
 //! The flat arrays that hold a class's variables: their layout, cell type and initial contents.
 
+use super::Scope;
 use super::address::{Address, Encoding};
 use super::analysis::{Analysis, Class, Space};
 use super::offset::{Step, constant_step};
 use crate::diagnostic::{Fallible, error};
-use crate::ir::{BinaryOp, CastOp, Editor, Inst, Map, Type, TypeKind, Value, ValueKind, View};
+use crate::ir::{
+    BinaryOp, CastOp, Editor, Global, Inst, Map, Type, TypeKind, Value, ValueKind, View,
+};
 use crate::limits;
 use crate::target::{GROUPSHARED_SPACE, Target};
 
@@ -169,6 +172,7 @@ fn choose_cell<'a>(
 pub struct Builder<'a, 'b> {
     pub b: &'b Editor<'a>,
     pub target: Target,
+    pub scope: Scope,
     pub analysis: &'b Analysis<'a>,
     pub layout: &'b Layout<'a>,
 }
@@ -199,16 +203,27 @@ impl<'a> Builder<'a, '_> {
                 local
             }),
             None => {
-                let contents = self.initial_contents(&objects, ty, cell, is_shared)?;
+                let starts_undefined = is_shared && self.copied_from(&objects).is_none();
+                let contents = self.initial_contents(&objects, ty, cell, starts_undefined)?;
                 let is_fixed =
                     |object: &Value<'a>| object.as_global().is_some_and(|g| g.is_read_only());
                 let is_read_only = !is_shared && objects.iter().all(is_fixed);
                 let address_space = if is_shared { GROUPSHARED_SPACE } else { 0 };
-                *b.add_global(name, ty, address_space, Some(contents), is_read_only)
+                let global = b.add_global(name, ty, address_space, Some(contents), is_read_only);
+                self.copied_from(&objects)
+                    .into_iter()
+                    .for_each(|original| b.copy_linkage(global, original));
+                *global
             }
         };
-        b.set_alignment(base, (stored.bits() / 8).max(4));
+        let declared = self.copied_from(&objects).map_or(0, |original| original.alignment());
+        b.set_alignment(base, (stored.bits() / 8).max(4).max(declared));
         Ok(Cells { base, ty, cell, is_shared })
+    }
+
+    /// The global whose linkage and contents carry over, where arrays are only flattened.
+    fn copied_from(&self, objects: &[Value<'a>]) -> Option<Global<'a>> {
+        objects[0].as_global().filter(|_| self.scope == Scope::NestedArrays && objects.len() == 1)
     }
 
     fn initial_contents(

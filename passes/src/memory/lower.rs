@@ -144,6 +144,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
         if let Some((_, class, _)) = self.class(instruction) {
             let address = self.b.speculatively(|| self.compute(instruction, class))?;
             self.addresses.insert(instruction, address);
+            if instruction.intrinsic().is_some_and(is_pointer_into_resource) {
+                // One that is newer than LLVM may have been declared without saying so.
+                self.b.promise_purity(instruction);
+            }
             if self.analysis.space_of(instruction).is_none() {
                 self.b.discard_if_unused(instruction);
             }
@@ -357,7 +361,10 @@ impl<'a, 'b> Lowering<'a, 'b> {
             _ if is_tracked(instruction) => {
                 return Err(error!("a pointer is loaded from a resource"));
             }
-            _ => Rewrite::With(result),
+            _ => {
+                b.take_name(result, instruction);
+                Rewrite::With(result)
+            }
         })
     }
 
@@ -382,40 +389,45 @@ impl<'a, 'b> Lowering<'a, 'b> {
             }
             _ => true,
         };
-        b.dispatch(address.space, &self.candidates(class, &address, is_possible)?, |space| {
-            let storage = match class.spaces[space as usize] {
-                Space::Resource(resource) => {
-                    let ty = HandleType::of(resource.handle.ty())?;
-                    let is_indexable = |ty: Type<'a>| {
-                        matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Vector(..))
-                    };
-                    let stays_in_element =
-                        !class.escapes && !class.merges && ty.element.contains(&is_indexable);
-                    Storage::Resource {
-                        handle: self.handle(resource, &address)?,
-                        ty,
-                        element: address.element,
-                        stays_in_element,
+        b.dispatch(
+            address.space,
+            &self.candidates(instruction, class, &address, is_possible)?,
+            |space| {
+                let storage = match class.spaces[space as usize] {
+                    Space::Resource(resource) => {
+                        let ty = HandleType::of(resource.handle.ty())?;
+                        let is_indexable = |ty: Type<'a>| {
+                            matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Vector(..))
+                        };
+                        let stays_in_element =
+                            !class.escapes && !class.merges && ty.element.contains(&is_indexable);
+                        Storage::Resource {
+                            handle: self.handle(resource, &address)?,
+                            ty,
+                            element: address.element,
+                            stays_in_element,
+                        }
                     }
-                }
-                _ => Storage::Cells(self.cells(number, space)?),
-            };
-            let (alignment, is_volatile) = (instruction.alignment(), instruction.is_volatile());
-            let place = Place {
-                b,
-                target: self.target,
-                storage,
-                offset: address.offset,
-                alignment,
-                is_volatile,
-            };
-            Ok(access(place)?.into_iter().collect())
-        })
+                    _ => Storage::Cells(self.cells(number, space)?),
+                };
+                let (alignment, is_volatile) = (instruction.alignment(), instruction.is_volatile());
+                let place = Place {
+                    b,
+                    target: self.target,
+                    storage,
+                    offset: address.offset,
+                    alignment,
+                    is_volatile,
+                };
+                Ok(access(place)?.into_iter().collect())
+            },
+        )
     }
 
     /// The spaces that an address may be in.
     fn candidates(
         &self,
+        access: Value<'a>,
         class: &Class<'a>,
         address: &Address<'a>,
         is_possible: impl Fn(&Space<'a>) -> bool,
@@ -426,14 +438,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             return Ok(vec![space]);
         }
         if self.scope == Scope::Resources && class.spaces.len() > 1 {
-            let error =
-                error!("Resource access is not guaranteed to map to a unique global resource");
-            return Err(class.spaces.iter().fold(error, |error, space| match space {
-                Space::Resource(resource) => {
-                    error.note(format!("Uses resource handle: {}", quote(resource.handle)))
-                }
-                _ => error,
-            }));
+            return Err(ambiguous(access, class));
         }
         let possible: Vec<_> =
             (0..).zip(&class.spaces).filter(|space| is_possible(space.1)).map(|s| s.0).collect();
@@ -447,6 +452,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let builder = arena::Builder {
             b: self.b,
             target: self.target,
+            scope: self.scope,
             analysis: self.analysis,
             layout: &self.layout,
         };
@@ -495,7 +501,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             .filter(|class| class.1.spaces.iter().any(fits))
             .ok_or_else(unbound)?;
         let results =
-            b.dispatch(address.space, &self.candidates(class, &address, fits)?, |space| {
+            b.dispatch(address.space, &self.candidates(call, class, &address, fits)?, |space| {
                 let Some(&Space::Resource(resource)) =
                     class.spaces.get(space as usize).filter(|space| fits(space))
                 else {
@@ -557,4 +563,20 @@ impl<'a, 'b> Lowering<'a, 'b> {
         });
         Ok(Some(b.assemble(call.ty(), &[value, status])))
     }
+}
+
+/// People's tests match these notes, and the sentence after them.
+fn ambiguous<'a>(access: Value<'a>, class: &Class<'a>) -> Diagnostic {
+    let handles = class.spaces.iter().filter_map(|space| match space {
+        Space::Resource(resource) => {
+            Some(format!("Uses resource handle: {}", quote(resource.handle)))
+        }
+        _ => None,
+    });
+    let error = error!("this access may reach several resources")
+        .note(format!("At resource access: {}", quote(access)));
+    handles
+        .fold(error, Diagnostic::note)
+        .note("Resource access is not guaranteed to map to a unique global resource")
+        .help("the whole pipeline takes such code, with a branch for each resource")
 }

@@ -8,6 +8,7 @@ mod analysis;
 mod arena;
 mod atomic;
 pub mod intrinsics;
+pub mod lanes;
 mod lower;
 mod offset;
 mod place;
