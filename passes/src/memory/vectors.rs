@@ -3,7 +3,7 @@
 
 use super::arena::declared_type;
 use crate::diagnostic::Outcome;
-use crate::ir::{Editor, Inst, Module, Rewrite, Type, TypeKind, Value, Values, View};
+use crate::ir::{Inst, Module, Rewrite, Type, TypeKind, Value, Values, View};
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     module.expand_constants(|view, symbol| {
@@ -16,7 +16,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
                 continue;
             }
             let name = [&global.name_bytes()[..], b".scalarized"].concat();
-            let contents = global.initializer().map(|contents| convert(b, contents, ty));
+            let contents = global.initializer().map(|contents| convert(contents, ty));
             let new =
                 b.add_global(name, ty, global.address_space(), contents, global.is_read_only());
             b.copy_linkage(new, global);
@@ -64,7 +64,7 @@ fn as_arrays<'a>(view: View<'a>, ty: Type<'a>) -> Option<Type<'a>> {
     }
 }
 
-fn convert<'a>(b: &Editor<'a>, constant: Value<'a>, ty: Type<'a>) -> Value<'a> {
+fn convert<'a>(constant: Value<'a>, ty: Type<'a>) -> Value<'a> {
     if constant.ty() == ty {
         return constant;
     }
@@ -72,7 +72,7 @@ fn convert<'a>(b: &Editor<'a>, constant: Value<'a>, ty: Type<'a>) -> Value<'a> {
         return if constant.is_zero() { ty.zero() } else { ty.undef() };
     }
     let member = |(index, ty): (u64, Type<'a>)| {
-        constant.member(index).map_or(ty.zero(), |old| convert(b, old, ty))
+        constant.member(index).map_or(ty.zero(), |old| convert(old, ty))
     };
     ty.constant(&(0..).zip(ty.members()).map(member).collect::<Vec<_>>())
 }
