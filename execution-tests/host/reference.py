@@ -18,6 +18,7 @@ HANDLE = re.compile(r'target\("dx\.(\w+)", ([^()]*)\)')
 # The x86 back end cannot take the amount of a very wide funnel shift modulo its width.
 REPLACED = r"@llvm\.(?=dx\.|amdgcn\.|fsh[lr]\.i\d{3})"
 DECLARATION = re.compile(rf"^declare (.*) {REPLACED}([^(]*)\((.*)\).*", re.M)
+SHORT_LENGTH = re.compile(r"^(  .*call void @llvm\.mem(?:cpy|move|set))[.p\d]+i32(\(.*, )i32 (%\S+),", re.M)
 # The columns of the table of threads.
 IDENTITIES = {"thread.id.in.group": 6, "thread.id": 0, "group.id": 3, "flattened.thread.id.in.group": 9}
 GAP = 256
@@ -137,6 +138,12 @@ def define(result: str, name: str, parameters: list[str], offsets: dict[str, int
     return f"define {result} @llvm.{name}({listed}) {{\n{body}\n}}"
 
 
+def widen_length(call: re.Match[str]) -> str:
+    """The x86 back end hands the C library a 32-bit length without extending it."""
+    name = f"%host.length{call.start()}"
+    return f"  {name} = zext i32 {call[3]} to i64\n{call[1]}{call[2]}i64 {name},"
+
+
 def start_function(text: str, groups: Sequence[int], size: int) -> str:
     attributes, *threads = re.findall(r'^attributes (#\d+) .*"hlsl.numthreads"="(\d+),(\d+),(\d+)"', text, re.M)[0]
     counts, table = list(map(int, threads)), []
@@ -159,6 +166,7 @@ def run_input(source: Path, bindings: Bindings, groups: Sequence[int] = (1, 1, 1
         offsets[name] = len(image)
         image += buffer.data + bytes(GAP + -len(buffer.data) % GAP)
     text = run(LLVM / "opt", "-S", source)
+    text = SHORT_LENGTH.sub(widen_length, text)
     text = re.sub(r" addrspace\(\d+\)", "", text).replace("addrspacecast", "bitcast")
     text = re.sub(r"^target .*", "", text, flags=re.M) + start_function(text, groups, len(image))
     text = DECLARATION.sub(lambda it: define(it[1], it[2], split_list(it[3]), offsets), text)
@@ -168,7 +176,8 @@ def run_input(source: Path, bindings: Bindings, groups: Sequence[int] = (1, 1, 1
         module.write_text(text)
         memory.write_bytes(image)
         with memory.open("r+b") as file:
-            run(LLVM / "lli", "-O0", "-entry-function=host.start", module, stdin=file)
+            # The back end fails on some vectors of `i1` when it has mask registers for them.
+            run(LLVM / "lli", "-O0", "-mattr=-avx512f", "-entry-function=host.start", module, stdin=file)
         results = memory.read_bytes()
     for name, buffer in bindings.items():
         buffer.data[:] = results[offsets[name] :][: len(buffer.data)]
