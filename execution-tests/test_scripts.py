@@ -68,11 +68,12 @@ class Bless(unittest.TestCase):
         with self.assertRaises(Failure):
             self.file_check("verify", "CLEAN")
 
-    def test_a_failing_command_changes_nothing(self) -> None:
-        text = "; RUN: dxil-opt -S -passes=no-such-pass %s | FileCheck %s\n" + FUNCTIONS
-        with self.assertRaises(Failure):
-            self.bless(text)
-        self.assertEqual(self.test.read_text(), text)
+    def test_a_refusal_changes_nothing(self) -> None:
+        for rest in ("no-such-pass %s | FileCheck %s", "verify %s | FileCheck %s --check-prefixes=CHECK,MORE"):
+            text = f"; RUN: dxil-opt -S -passes={rest}\n{FUNCTIONS}"
+            with self.assertRaises(Failure):
+                self.bless(text)
+            self.assertEqual(self.test.read_text(), text)
 
 
 class Stress(unittest.TestCase):
