@@ -21,4 +21,5 @@ mod resources;
 mod retype;
 mod spirv;
 mod target;
+mod untangle;
 mod words;

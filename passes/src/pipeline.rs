@@ -5,10 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::diagnostic::{Diagnostics, Outcome, error};
 use crate::dxil::report;
 use crate::ir::Module;
-use crate::normalize::{check, constructors, control_flow, hints, inline, linkage, structure};
+use crate::normalize::{check, constructors, control_flow, hints, inline, linkage};
 use crate::resources::{cbuffers, forward, implicit_binding, merge, validate};
 use crate::target::{Architecture, Target};
-use crate::{emit, expand, lower, memory, permute, retype, spirv};
+use crate::{emit, expand, lower, memory, permute, retype, spirv, untangle};
 
 pub struct Pass {
     pub name: &'static str,
@@ -88,7 +88,7 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-legalize-integers", retype::integers::run, "Computes integers of any width exactly in those that DXIL has."),
     pass("dxil-clean-up", lower::clean_up::run, "Shares handles and equal values, and removes dead code."),
     pass("dxil-legalize-control-flow", control_flow::run, "Turns `unreachable`, traps and idle endless loops into returns."),
-    pass("dxil-untangle-control-flow", structure::run, "Nests the branches of a function that has irreducible loops, jumps out of several loops, or many crossing paths."),
+    pass("dxil-untangle-control-flow", untangle::run, "Nests the branches of a function that has irreducible loops, jumps out of several loops, or many crossing paths."),
     pass("dxil-merge-accesses", merge::run, "Merges neighbouring loads or stores of a structured buffer."),
     pass("dxil-resource-implicit-binding", implicit_binding::run, "Gives registers to the resources that name none."),
     pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),

@@ -5,24 +5,35 @@ use std::f64::consts::PI;
 
 use super::Expander;
 use crate::diagnostic::Outcome;
-use crate::ir::Intrinsic::*;
-use crate::ir::{Module, Predicate, Rewrite, Value};
+use crate::ir::Intrinsic::{self, *};
+use crate::ir::{Module, Predicate, Rewrite, Value, Values};
 use crate::target::Target;
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
         let expander = Expander { b, target: Target::of(**b)? };
-        b.rewrite_each(b.calls_in_order(|which| matches!(which, Pow | Powi | Atan2)), |call| {
+        b.rewrite_each(b.calls_in_order(|which| is_formula(which) || which == Powi), |call| {
             let at = |index| call.operand(index);
             Ok(Rewrite::With(match call.intrinsic() {
                 // An optimizer makes these two of products, so a negative base must work.
                 Some(Powi) => expander.integer_power(at(0), at(1)),
+                Some(which) if is_formula(which) && call.ty().bits() == 16 && !b.is_loose() => {
+                    let wide = call.ty().with_scalar(b.float());
+                    let arguments: Values<'_> =
+                        call.arguments().iter().map(|&x| b.convert(x, wide)).collect();
+                    b.convert(b.math(which, &arguments), call.ty())
+                }
                 Some(Pow) if !b.is_loose() => expander.power(at(0), at(1)),
                 Some(Atan2) if !b.is_loose() => expander.angle(at(0), at(1)),
                 _ => return Ok(Rewrite::Keep),
             }))
         })
     })
+}
+
+/// These take several steps, whose errors add up in 16 bits.
+fn is_formula(which: Intrinsic) -> bool {
+    matches!(which, Pow | Atan2 | Exp | Exp10 | Log | Log10)
 }
 
 impl<'a> Expander<'a, '_> {

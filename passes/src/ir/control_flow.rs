@@ -54,7 +54,7 @@ impl<'a> Editor<'a> {
                 self.add_incoming(carried[index], initial[index], before);
                 self.add_incoming(carried[index], next[index], self.current_block());
             }
-            self.built(llvm!(LLVMBuildCondBr(self.builder, again.0, head.0, after.0)));
+            self.branch(again, head, after);
             next
         })
     }
@@ -73,7 +73,7 @@ impl<'a> Editor<'a> {
     pub fn when(&self, condition: Value<'a>, body: impl FnOnce()) {
         self.detour(|_, after| {
             let taken = self.new_block(after);
-            self.built(llvm!(LLVMBuildCondBr(self.builder, condition.0, taken.0, after.0)));
+            self.branch(condition, taken, after);
             self.at_end(taken);
             body();
             self.jump(after);
@@ -138,7 +138,7 @@ impl<'a> Editor<'a> {
         result
     }
 
-    pub(super) fn at_end(&self, block: Block<'a>) {
+    pub fn at_end(&self, block: Block<'a>) {
         self.anchor.set(None);
         llvm!(LLVMPositionBuilderAtEnd(self.builder, block.0));
     }
@@ -147,11 +147,21 @@ impl<'a> Editor<'a> {
         Block::new(llvm!(LLVMGetInsertBlock(self.builder)))
     }
 
-    fn new_block(&self, before: Block<'a>) -> Block<'a> {
+    pub fn new_block(&self, before: Block<'a>) -> Block<'a> {
         Block::new(llvm!(LLVMInsertBasicBlockInContext(self.context, before.0, UNNAMED)))
     }
 
-    fn jump(&self, to: Block<'a>) {
+    pub fn branch(&self, condition: Value<'a>, yes: Block<'a>, no: Block<'a>) {
+        assert!(condition.ty() == self.bool());
+        self.built(llvm!(LLVMBuildCondBr(self.builder, condition.0, yes.0, no.0)));
+    }
+
+    pub fn set_successor(&self, terminator: Value<'a>, slot: u32, to: Block<'a>) {
+        assert!(slot < terminator.successors().len() as u32);
+        llvm!(LLVMSetSuccessor(terminator.0, slot, to.0));
+    }
+
+    pub fn jump(&self, to: Block<'a>) {
         self.built(llvm!(LLVMBuildBr(self.builder, to.0)));
     }
 }

@@ -6,7 +6,9 @@ use std::ops::Deref;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use super::{FastMath, Function, Inst, Intrinsic, Map, Set, Type, Value, ValueKind, View, shim};
+use super::{
+    FastMath, Function, Inst, Intrinsic, Map, OrderedSet, Set, Type, Value, ValueKind, View, shim,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible};
 
 pub struct Editor<'a> {
@@ -236,7 +238,7 @@ impl<'a> Editor<'a> {
     /// Erases what was noted. No handle of this edit is used afterwards.
     pub(super) fn finish(self) -> Diagnostics {
         let mut gone = Set::default();
-        let mut callees = Vec::new();
+        let mut callees = OrderedSet::default();
         let mut erase = |values: &[Value<'a>], gone: &mut Set<Value<'a>>| {
             for &value in values {
                 if gone.insert(value) {
@@ -257,7 +259,8 @@ impl<'a> Editor<'a> {
         erase(&unneeded(candidates, &gone), &mut gone);
         erase(&symbols, &mut gone);
         callees.retain(|&callee| !gone.contains(&callee) && Intrinsic::of(callee).is_some());
-        for symbol in spare_symbols.into_iter().chain(callees.into_iter().map(|callee| *callee)) {
+        let callees = callees.into_iter().map(|callee| *callee);
+        for symbol in spare_symbols.into_iter().chain(callees).collect::<OrderedSet<_>>() {
             if !gone.contains(&symbol) {
                 llvm!(shim::dxil_remove_dead_constant_users(symbol.0));
                 if !symbol.is_used() {

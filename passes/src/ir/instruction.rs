@@ -318,7 +318,9 @@ impl<'a> Value<'a> {
     }
 
     /// The first is a switch's default, or where a branch goes on true.
-    pub fn successors(self) -> impl DoubleEndedIterator<Item = Block<'a>> + Clone {
+    pub fn successors(
+        self,
+    ) -> impl DoubleEndedIterator<Item = Block<'a>> + ExactSizeIterator + Clone {
         assert!(!llvm!(LLVMIsATerminatorInst(self.0)).is_null());
         let count = llvm!(LLVMGetNumSuccessors(self.0));
         (0..count).map(move |index| Block::new(llvm!(LLVMGetSuccessor(self.0, index))))

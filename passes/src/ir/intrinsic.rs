@@ -1,10 +1,11 @@
 //! The intrinsics that we know, by name: some are newer than the LLVM that reads them.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use llvm_sys::core::*;
 
-use super::{Editor, Function, Promise, Type, TypeKind, Value, shim};
+use super::{Editor, Function, Map, Promise, Type, TypeKind, Value, shim};
 
 /// How far an intrinsic is supported.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -242,13 +243,22 @@ impl Intrinsic {
         if !name.starts_with(b"llvm.dx.") {
             return None;
         }
+        static BY_NAME: LazyLock<Map<&[u8], Intrinsic>> = LazyLock::new(|| {
+            TABLE
+                .iter()
+                .filter(|row| row.0.is_directx())
+                .map(|row| (row.1.as_bytes(), row.0))
+                .collect()
+        });
         // What follows a name must be a type's, unless the row stands for a whole family.
-        let fits = |row: &&(Self, &str, Support)| match name.strip_prefix(row.1.as_bytes()) {
-            Some([]) => true,
-            Some([b'.', rest @ ..]) => row.2 == Support::NotYet || is_type_suffix(rest),
-            _ => false,
-        };
-        TABLE.iter().filter(fits).max_by_key(|row| row.1.len()).map(|row| row.0)
+        let mut ends =
+            (0..=name.len()).rev().filter(|&end| name.get(end).is_none_or(|&next| next == b'.'));
+        ends.find_map(|end| {
+            let fits = |which: &Self| {
+                which.support() == Support::NotYet || name.get(end + 1..).is_none_or(is_type_suffix)
+            };
+            BY_NAME.get(&name[..end]).copied().filter(fits)
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Once;
 
 use inkwell::context::Context;
 use llvm_sys::core::*;
-use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
+use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use llvm_sys::prelude::*;
 use llvm_sys::transforms::pass_builder::*;
 
@@ -141,24 +141,18 @@ impl<'ctx> Module<'ctx> {
 
     /// Runs a pipeline of LLVM's own passes, written as for `opt -passes=`.
     pub fn run_stock(&mut self, pipeline: &str) -> Outcome {
-        run_passes(|options| {
-            llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), NO_MACHINE, options))
-        })
-    }
-
-    /// Runs LLVM's function passes on the functions that pass `wanted`.
-    pub fn run_stock_on(
-        &mut self,
-        pipeline: &str,
-        wanted: impl for<'a> Fn(Function<'a>) -> bool,
-    ) -> Outcome {
-        let (chosen, pipeline) =
-            (self.view().definitions().filter(|&function| wanted(function)), c_string(pipeline));
-        chosen.collect::<Vec<_>>().into_iter().try_for_each(|function| {
-            run_passes(|options| {
-                llvm!(LLVMRunPassesOnFunction(function.0.0, pipeline.as_ptr(), NO_MACHINE, options))
-            })
-        })
+        let options = llvm!(LLVMCreatePassBuilderOptions());
+        let no_machine = std::ptr::null_mut();
+        let error =
+            llvm!(LLVMRunPasses(self.raw(), c_string(pipeline).as_ptr(), no_machine, options));
+        llvm!(LLVMDisposePassBuilderOptions(options));
+        if error.is_null() {
+            return Ok(());
+        }
+        let message = llvm!(LLVMGetErrorMessage(error));
+        let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
+        llvm!(LLVMDisposeErrorMessage(message));
+        Err(Diagnostics::from(Diagnostic::error(text)))
     }
 
     /// Removes unreachable blocks from each function, and turns its plain allocas into values.
@@ -248,21 +242,6 @@ impl<'ctx> Module<'ctx> {
         divisions.iter().for_each(|division| llvm!(shim::dxil_expand_division(division.0)));
         !divisions.is_empty()
     }
-}
-
-const NO_MACHINE: llvm_sys::target_machine::LLVMTargetMachineRef = std::ptr::null_mut();
-
-fn run_passes(run: impl FnOnce(LLVMPassBuilderOptionsRef) -> LLVMErrorRef) -> Outcome {
-    let options = llvm!(LLVMCreatePassBuilderOptions());
-    let error = run(options);
-    llvm!(LLVMDisposePassBuilderOptions(options));
-    if error.is_null() {
-        return Ok(());
-    }
-    let message = llvm!(LLVMGetErrorMessage(error));
-    let text = llvm!(std::ffi::CStr::from_ptr(message)).to_string_lossy().into_owned();
-    llvm!(LLVMDisposeErrorMessage(message));
-    Err(Diagnostics::from(Diagnostic::error(text)))
 }
 
 pub(super) fn c_string(text: &str) -> CString {

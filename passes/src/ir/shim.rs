@@ -71,6 +71,11 @@ unsafe extern "C" {
         visit: Visit<BlockReport>,
         to: *mut c_void,
     ) -> bool;
+    pub fn dxil_each_irreducible_entry(
+        function: LLVMValueRef,
+        visit: Visit<LLVMBasicBlockRef>,
+        to: *mut c_void,
+    );
     pub fn dxil_inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
     pub fn dxil_expand_division(division: LLVMValueRef);
     pub fn dxil_split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;

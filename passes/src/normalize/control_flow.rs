@@ -7,18 +7,21 @@ use crate::ir::{
 };
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
+    let mut has_dead_blocks = false;
     module.edit(|b| {
         let terminators =
             b.functions().flat_map(|function| function.blocks()).map(Block::terminator);
         b.rewrite_each(terminators.collect(), |terminator| {
-            Ok(match terminator.inst() {
+            let rewrite = match terminator.inst() {
                 Inst::Switch(_) => drop_unreachable_default(b, terminator),
                 Inst::Unreachable => {
                     leave(b, terminator.block().function());
                     Rewrite::Erase
                 }
                 _ => Rewrite::Keep,
-            })
+            };
+            has_dead_blocks |= !matches!(rewrite, Rewrite::Keep);
+            Ok(rewrite)
         })?;
         // A trap ends the thread: `unreachable` follows it.
         let traps = b.calls_to(|which| matches!(which, Intrinsic::Trap | Intrinsic::UbsanTrap));
@@ -26,10 +29,12 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         Ok(())
     })?;
     module.edit(|b| {
-        b.definitions().for_each(|function| end_idle_loops(b, function));
+        b.definitions().for_each(|function| has_dead_blocks |= end_idle_loops(b, function));
         Ok(())
     })?;
-    module.simplify_functions();
+    if has_dead_blocks {
+        module.simplify_functions();
+    }
     Ok(())
 }
 
@@ -39,7 +44,8 @@ fn leave<'a>(b: &Editor<'a>, function: Function<'a>) {
 }
 
 /// A thread that can only spin without an effect, as after a panic in Rust, might as well end.
-fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) {
+/// Says whether one could.
+fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) -> bool {
     let mut predecessors: Map<Block<'a>, Vec<Block<'a>>> = Map::default();
     for block in function.blocks() {
         block
@@ -65,6 +71,7 @@ fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) {
         b.before(block.terminator());
         leave(b, function);
     }
+    busy.len() < function.blocks().count()
 }
 
 /// Lets the last case stand in for a default that cannot be reached.

@@ -24,8 +24,10 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         module.delete_bodies(|function| !is_kept(function) && !is_reached_by_pointer(function));
         let localized = localize_globals(module, target)?;
         let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
-        if has_calls || localized || module.view().instructions().any(is_alloca) {
+        if has_calls || localized {
             module.run_stock(SIMPLIFY)?;
+        } else if module.view().instructions().any(is_alloca) {
+            module.run_stock("function(sroa<modify-cfg>)")?;
         }
         let is_pending = |call: &Value<'_>| match call.inst() {
             Inst::Call(callee) => is_indirect(*call, callee) || is_defined(callee),

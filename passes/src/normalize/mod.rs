@@ -6,4 +6,3 @@ pub mod control_flow;
 pub mod hints;
 pub mod inline;
 pub mod linkage;
-pub mod structure;

@@ -1,22 +1,11 @@
-//! Whoever runs DXIL must first nest its branches again, and translators get that wrong when
-//! paths cross much. Such a function gets one exit from each loop and region, by flags.
-//! Needs: no `unreachable`. Leaves: loops with one entry, and flow as plain as usual HLSL has.
+//! Tells whether a function's paths cross too much for translators of DXIL.
 
-use crate::diagnostic::Outcome;
-use crate::ir::{Block, Flow, Inst, Map, Module, Set};
+use crate::ir::{Block, Flow, Inst, Map, Set};
 
 /// Early returns, breaks and `&&` make a few crossings, which every translator takes.
 const MOST_CROSSINGS: u32 = 3;
 
-/// Without split edges, LLVM 22 miscompiles a block that leads to two entries of a loop.
-const UNTANGLE: &str =
-    "lower-switch,break-crit-edges,fix-irreducible,mergereturn,unify-loop-exits,structurizecfg";
-
-pub fn run(module: &mut Module<'_>) -> Outcome {
-    module.run_stock_on(UNTANGLE, |function| is_tangled(&function.flow()))
-}
-
-fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
+pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
     let (mut ways_in, mut exits) = (Map::<Block<'a>, Set<Block<'a>>>::default(), Set::default());
     for (position, (&block, from)) in flow.blocks.iter().enumerate() {
         for next in block.terminator().successors() {

@@ -1,0 +1,153 @@
+//! Edges that can be led through other blocks, with what they bring to their target's phis.
+
+use smallvec::SmallVec;
+
+use crate::ir::{Block, Editor, Function, Map, OrderedMap, OrderedSet, Value};
+
+/// The way out of a block that stands for one or more of the original edges.
+pub struct Edge<'a> {
+    pub from: Block<'a>,
+    /// Positions among the successors of `from`.
+    pub slots: SmallVec<[u32; 2]>,
+    /// The number of the block that is meant.
+    pub target: Value<'a>,
+    /// How many original edges it stands for.
+    pub weight: usize,
+    /// For each phi that it is yet to reach, the value.
+    values: OrderedMap<Value<'a>, Value<'a>>,
+}
+
+pub struct Rewiring<'a, 'b> {
+    b: &'b Editor<'a>,
+    /// For each block, its predecessors with their slots.
+    sources: OrderedMap<Block<'a>, OrderedMap<Block<'a>, SmallVec<[u32; 2]>>>,
+    /// What each phi gets in place of its operands.
+    incoming: OrderedMap<Value<'a>, Vec<(Value<'a>, Block<'a>)>>,
+}
+
+fn phis(block: Block<'_>) -> impl Iterator<Item = Value<'_>> {
+    block.instructions().take_while(|instruction| instruction.is_phi())
+}
+
+impl<'a, 'b> Rewiring<'a, 'b> {
+    pub fn new(b: &'b Editor<'a>, function: Function<'a>) -> Self {
+        let mut sources: OrderedMap<_, OrderedMap<_, SmallVec<_>>> =
+            function.blocks().map(|block| (block, OrderedMap::default())).collect();
+        for block in function.blocks() {
+            for (slot, next) in (0..).zip(block.terminator().successors()) {
+                sources[&next].entry(block).or_default().push(slot);
+            }
+        }
+        Self { b, sources, incoming: OrderedMap::default() }
+    }
+
+    pub fn number(&self, block: Block<'a>) -> Value<'a> {
+        self.b.word(self.sources.get_index_of(&block).unwrap_or_default() as u32)
+    }
+
+    /// Each of these must be connected again, directly or not.
+    pub fn edges_into(&self, block: Block<'a>) -> Vec<Edge<'a>> {
+        let (sources, target) = (&self.sources[&block], self.number(block));
+        let edge = |(&from, slots): (_, &SmallVec<_>)| Edge {
+            from,
+            slots: slots.clone(),
+            target,
+            weight: 1,
+            values: OrderedMap::default(),
+        };
+        let mut edges: Vec<_> = sources.iter().map(edge).collect();
+        for phi in phis(block) {
+            for (value, from) in phi.incoming() {
+                sources
+                    .get_index_of(&from)
+                    .into_iter()
+                    .for_each(|at| _ = edges[at].values.insert(phi, value));
+            }
+        }
+        edges
+    }
+
+    /// Leads some slots of an edge's block to an original block.
+    pub fn connect(&mut self, edge: &Edge<'a>, slots: &[u32], to: Block<'a>) {
+        for &slot in slots {
+            self.b.set_successor(edge.from.terminator(), slot, to);
+            for phi in phis(to) {
+                let value = edge.values.get(&phi).copied().unwrap_or(phi.ty().poison());
+                self.incoming.entry(phi).or_default().push((value, edge.from));
+            }
+        }
+    }
+
+    /// Leads edges into a new block before `place`, at whose end the builder then stands. `passed`
+    /// is one more edge, from a block that all the others lie behind.
+    pub fn gather(
+        &self,
+        edges: Vec<Edge<'a>>,
+        mut passed: Option<Edge<'a>>,
+        place: Block<'a>,
+    ) -> Edge<'a> {
+        let (b, block) = (self.b, self.b.new_block(place));
+        let mut values =
+            passed.as_mut().map(|edge| std::mem::take(&mut edge.values)).unwrap_or_default();
+        let changed: OrderedSet<_> =
+            edges.iter().flat_map(|edge| edge.values.keys().copied()).collect();
+        if let Some(passed) = &mut passed {
+            passed.values =
+                changed.iter().filter_map(|phi| Some((*phi, *values.get(phi)?))).collect();
+        }
+        let edges: Vec<_> = passed.into_iter().chain(edges).collect();
+        // A phi cannot tell two edges from one block apart.
+        let mut uses = Map::<Block<'a>, usize>::default();
+        edges.iter().for_each(|edge| *uses.entry(edge.from).or_default() += edge.slots.len());
+        let lead = |edge: &Edge<'a>| {
+            let next = if uses[&edge.from] == 1 { block } else { b.new_block(block) };
+            edge.slots.iter().for_each(|&slot| b.set_successor(edge.from.terminator(), slot, next));
+            if next == block {
+                return edge.from;
+            }
+            b.at_end(next);
+            b.jump(block);
+            next
+        };
+        let sources: Vec<_> = edges.iter().map(lead).collect();
+
+        b.at_end(block);
+        let merge = |like: Value<'a>, of: &dyn Fn(&Edge<'a>) -> Option<Value<'a>>| {
+            let phi = b.phi(like.ty());
+            edges.iter().zip(&sources).for_each(|(edge, &from)| {
+                b.add_incoming(phi, of(edge).unwrap_or(like.ty().poison()), from)
+            });
+            phi
+        };
+        let target = merge(edges[0].target, &|edge| Some(edge.target));
+        values.extend(
+            changed
+                .into_iter()
+                .map(|phi| (phi, merge(phi, &|edge| edge.values.get(&phi).copied()))),
+        );
+        let weight = edges.iter().map(|edge| edge.weight).sum();
+        Edge { from: block, slots: SmallVec::new(), target, weight, values }
+    }
+
+    /// Ends a gathering block with a branch to `to` if that is meant, and gives the other way.
+    pub fn test_for(&mut self, mut edge: Edge<'a>, to: Block<'a>, weight: usize) -> Edge<'a> {
+        self.b.branch(self.b.eq(edge.target, self.number(to)), to, to);
+        self.connect(&edge, &[0], to);
+        phis(to).for_each(|phi| _ = edge.values.swap_remove(&phi));
+        Edge { slots: SmallVec::from_slice(&[1]), weight: edge.weight - weight, ..edge }
+    }
+
+    pub fn finish(self) {
+        let b = self.b;
+        let rebuild = |(&old, incoming): (&Value<'a>, &Vec<(Value<'a>, Block<'a>)>)| {
+            b.before(old);
+            let new = b.phi(old.ty());
+            incoming.iter().for_each(|&(value, from)| b.add_incoming(new, value, from));
+            (old, new)
+        };
+        for (old, new) in self.incoming.iter().map(rebuild).collect::<Vec<_>>() {
+            b.take_name(new, old);
+            b.replace(old, new);
+        }
+    }
+}

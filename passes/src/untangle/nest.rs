@@ -1,0 +1,108 @@
+//! Nests a reducible function along its dominator tree.
+//!
+//! After a block and the arms of its branch come the joins that it dominates, in order; after a
+//! loop's one latch come its exits. An edge that is not an arm waits for the next of these. If all
+//! that wait are meant for it, nothing changes; otherwise it gets a test, and the rest wait on.
+
+use super::edges::{Edge, Rewiring};
+use crate::diagnostic::Fallible;
+use crate::ir::{Block, Editor, Flow, Function, Map};
+
+#[derive(Default)]
+struct Node<'a> {
+    /// The blocks that only this one leads to.
+    arms: Vec<Block<'a>>,
+    joins: Vec<Block<'a>>,
+    /// Of a loop's header: what follows the loop.
+    exits: Vec<Block<'a>>,
+    /// Of a loop's header: that of the loop around it.
+    outer: Option<Block<'a>>,
+    forward_edges: usize,
+    back_edges: usize,
+    /// The edges out of this block that wait for a join, a latch or an exit.
+    waiting: Vec<Edge<'a>>,
+}
+
+enum Task<'a> {
+    Enter(Block<'a>),
+    /// Leads to a block the edges that wait above a mark, if they are `weight` original ones.
+    Arrive {
+        to: Block<'a>,
+        weight: usize,
+        mark: usize,
+        owner: Block<'a>,
+    },
+}
+
+pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
+    let mut rewiring = Rewiring::new(b, function);
+    let mut nodes = arrange(&function.flow(), &mut rewiring);
+    // Each waiting edge with the block in whose sequence it failed a test.
+    let mut waiting: Vec<(Edge<'a>, Option<Block<'a>>)> = Vec::new();
+    let mut tasks = vec![Task::Enter(function.entry())];
+    while let Some(task) = tasks.pop() {
+        match task {
+            Task::Enter(owner) => {
+                let (node, mark) = (nodes.remove(&owner).unwrap_or_default(), waiting.len());
+                let arrive = |to, weight| Task::Arrive { to, weight, mark, owner };
+                let follow = |&next: &Block<'a>| {
+                    [Task::Enter(next), arrive(next, nodes[&next].forward_edges)]
+                };
+                tasks.extend(node.exits.iter().rev().flat_map(follow));
+                tasks.extend((node.back_edges > 0).then(|| arrive(owner, node.back_edges)));
+                tasks.extend(node.joins.iter().rev().flat_map(follow));
+                tasks.extend(node.arms.iter().rev().map(|&arm| Task::Enter(arm)));
+                waiting.extend(node.waiting.into_iter().map(|edge| (edge, None)));
+            }
+            Task::Arrive { to, weight, mark, owner } => {
+                let mut edges = waiting.split_off(mark);
+                if edges.iter().map(|(edge, _)| edge.weight).sum::<usize>() == weight {
+                    edges.iter().for_each(|(edge, _)| rewiring.connect(edge, &edge.slots, to));
+                    continue;
+                }
+                let passed = (edges[0].1 == Some(owner)).then(|| edges.remove(0).0);
+                let gathered =
+                    rewiring.gather(edges.into_iter().map(|row| row.0).collect(), passed, to);
+                waiting.push((rewiring.test_for(gathered, to, weight), Some(owner)));
+                b.check_growth()?;
+            }
+        }
+    }
+    rewiring.finish();
+    Ok(())
+}
+
+fn arrange<'a>(flow: &Flow<'a>, rewiring: &mut Rewiring<'a, '_>) -> Map<Block<'a>, Node<'a>> {
+    let mut nodes: Map<_, _> = flow.blocks.keys().map(|&block| (block, Node::default())).collect();
+    for (position, (&block, facts)) in flow.blocks.iter().enumerate() {
+        let Some(dominator) = facts.dominator else { continue };
+        let edges = rewiring.edges_into(block);
+        let is_forward = |edge: &&Edge<'a>| flow.blocks.get_index_of(&edge.from) < Some(position);
+        let forward_edges = edges.iter().filter(is_forward).count();
+        let back_edges = edges.len() - forward_edges;
+
+        // The outermost loop that holds the dominator but not the block.
+        let depth = facts.depth - u32::from(back_edges > 0);
+        let (mut outer, mut left) = (flow.blocks[&dominator].header, None);
+        while let Some(header) = outer.filter(|header| flow.blocks[header].depth > depth) {
+            (outer, left) = (nodes[&header].outer, Some(header));
+        }
+        let is_arm = forward_edges == 1 && left.is_none();
+        for edge in edges {
+            if is_arm && edge.from == dominator {
+                rewiring.connect(&edge, &edge.slots, block);
+            } else {
+                nodes.entry(edge.from).or_default().waiting.push(edge);
+            }
+        }
+        let parent = nodes.entry(left.unwrap_or(dominator)).or_default();
+        match left {
+            Some(_) => parent.exits.push(block),
+            None if is_arm => parent.arms.push(block),
+            None => parent.joins.push(block),
+        }
+        let node = nodes.entry(block).or_default();
+        (node.outer, node.forward_edges, node.back_edges) = (outer, forward_edges, back_edges);
+    }
+    nodes
+}
