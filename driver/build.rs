@@ -1,9 +1,11 @@
 //! Links LLVM statically: loading it as a shared library takes longer than compiling a shader.
 
+use std::path::Path;
+use std::process::Command;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=start-up.ld");
+    println!("cargo::rerun-if-changed=start-up-symbols.txt");
     println!("cargo::rustc-link-search=native={}", variable("DEP_DXIL_LLVM_SHIM_LIBDIR"));
     let llvm = variable("DEP_DXIL_LLVM_SHIM_LIBRARIES");
     let llvm = llvm.split_whitespace().map(|flag| flag.trim_start_matches("-l"));
@@ -15,19 +17,29 @@ fn main() -> io::Result<()> {
 
     // Spares the loader from relocating LLVM's tables at each start.
     link_binary_with("-no-pie");
-    // Other linkers, such as mold, may not read linker scripts.
-    let chooses_linker = env::var_os("RUSTC_LINKER").is_some()
-        || ["fuse-ld", "ld-path"]
-            .iter()
-            .any(|flag| variable("CARGO_ENCODED_RUSTFLAGS").contains(flag));
-    if variable("PROFILE") == "release"
-        && variable("TARGET").ends_with("linux-gnu")
-        && !chooses_linker
-    {
-        link_binary_with(&format!("-T{}/start-up.ld", variable("CARGO_MANIFEST_DIR")));
+    if variable("PROFILE") == "release" && uses_bundled_lld() {
+        // With the functions that every run needs side by side, far fewer pages are mapped.
+        let folder = variable("CARGO_MANIFEST_DIR");
+        link_binary_with("-Xlinker");
+        link_binary_with(&format!("--symbol-ordering-file={folder}/start-up-symbols.txt"));
+        link_binary_with("-Wl,--no-warn-symbol-ordering");
         link_c_library_statically()?;
     }
     Ok(())
+}
+
+/// It is the default for this one target, where the toolchain has it and no flag chooses another.
+fn uses_bundled_lld() -> bool {
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
+    let chooses_linker = env::var_os("RUSTC_LINKER").is_some()
+        || ["fuse-ld", "ld-path", "linker"].iter().any(|flag| flags.contains(flag));
+    let libraries = Command::new(variable("RUSTC")).args(["--print", "target-libdir"]).output();
+    let has_lld = libraries.is_ok_and(|answer| {
+        Path::new(String::from_utf8_lossy(&answer.stdout).trim())
+            .with_file_name("bin/gcc-ld")
+            .is_dir()
+    });
+    variable("TARGET") == "x86_64-unknown-linux-gnu" && has_lld && !chooses_linker
 }
 
 /// `crt-static` would apply to the whole workspace, and forbid the plugin. So for the binary alone,
