@@ -3,7 +3,7 @@
 use crate::ir::{Block, Flow, Inst, Map, Set};
 
 /// Early returns, breaks and `&&` make a few crossings, which every translator takes.
-const MOST_CROSSINGS: u32 = 3;
+const MOST_CROSSINGS: u32 = 2;
 
 pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
     let (mut ways_in, mut exits) = (Map::<Block<'a>, Set<Block<'a>>>::default(), Set::default());

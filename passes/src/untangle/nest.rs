@@ -25,6 +25,12 @@ struct Node<'a> {
 
 enum Task<'a> {
     Enter(Block<'a>),
+    /// A loop whose edges all lead straight back or to its one exit needs no latch.
+    KeepPlainLoop {
+        header: Block<'a>,
+        exit: Block<'a>,
+        mark: usize,
+    },
     /// Leads to a block the edges that wait above a mark, if they are `weight` original ones.
     Arrive {
         to: Block<'a>,
@@ -50,9 +56,25 @@ pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
                 };
                 tasks.extend(node.exits.iter().rev().flat_map(follow));
                 tasks.extend((node.back_edges > 0).then(|| arrive(owner, node.back_edges)));
+                if let [exit] = node.exits[..] {
+                    tasks.push(Task::KeepPlainLoop { header: owner, exit, mark });
+                }
                 tasks.extend(node.joins.iter().rev().flat_map(follow));
                 tasks.extend(node.arms.iter().rev().map(|&arm| Task::Enter(arm)));
                 waiting.extend(node.waiting.into_iter().map(|edge| (edge, None)));
+            }
+            Task::KeepPlainLoop { header, exit, mark } => {
+                let [again, out] = [header, exit].map(|block| rewiring.number(block));
+                if waiting[mark..]
+                    .iter()
+                    .all(|(edge, _)| edge.target == again || edge.target == out)
+                {
+                    for (edge, _) in waiting.extract_if(mark.., |(edge, _)| edge.target == again) {
+                        rewiring.connect(&edge, &edge.slots, header);
+                    }
+                    // The latch's task.
+                    tasks.pop();
+                }
             }
             Task::Arrive { to, weight, mark, owner } => {
                 let mut edges = waiting.split_off(mark);
