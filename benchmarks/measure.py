@@ -23,7 +23,7 @@ def run(commands: Sequence[Command]) -> Cost:
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     environment, peak, start = dict(os.environb), 0, time.perf_counter()
     for command in commands:
-        _, status, usage = os.wait4(os.posix_spawnp(command[0], list(command), environment, file_actions=silence), 0)
+        _, status, usage = os.wait4(os.posix_spawnp(command[0], tuple(command), environment, file_actions=silence), 0)
         if status != 0:
             raise SystemExit(f"bench: this failed: {' '.join(map(str, command))}")
         peak = max(peak, usage.ru_maxrss * 1024)

@@ -26,8 +26,9 @@ def staged_hlsl(stages: int) -> str:
 
 
 def bind(name: str, register: int) -> str:
+    operands = f"i32 0, i32 {register}, i32 1, i32 0, ptr null"
     return (
-        f"%{name}.h = call {BUFFER} @llvm.dx.resource.handlefrombinding(i32 0, i32 {register}, i32 1, i32 0, ptr null)\n"
+        f"%{name}.h = call {BUFFER} @llvm.dx.resource.handlefrombinding({operands})\n"
         f"%{name} = call ptr @llvm.dx.resource.getpointer({BUFFER} %{name}.h, i32 %id)\n"
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from edges import Row, float_rows, random_rows
-from harness import Case, Table
+from harness import Case, Oracle, Table, each
 from host.numbers import FORMATS, signed, width
 from shader import BARRIER, GROUP_SIZE, WRITE_BYTES, element
 
@@ -45,7 +45,7 @@ def case(
     arity: int,
     body: str,
     rows: Sequence[Row] = (),
-    expect: Callable[[Sequence[Row]], list[Row]] | None = None,
+    expect: Oracle | None = None,
 ) -> Case:
     outside = f"@cells = internal addrspace(3) global [{GROUP_SIZE} x {t}] undef"
     return Case(
@@ -89,21 +89,45 @@ def contended(storage: str, t: str) -> Case:
     return case(f"contended {t} in {storage}", t, 1, body, rows, expect)
 
 
-def interlocked(storage: str) -> Case:
-    """The spelling of clang 23."""
+# In the order of `atomicBinOp`'s codes.
+CALLED_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "min": lambda a, b: min(a, b, key=lambda x: signed(x, 32)),
+    "max": lambda a, b: max(a, b, key=lambda x: signed(x, 32)),
+    "umin": min,
+    "umax": max,
+    "exchange": lambda _, b: b,
+}
+
+
+def called(name: str, storage: str, calls: Sequence[str], declarations: str) -> Case:
+    """One call for each of those operations, then one that exchanges `%b` for 77."""
     body, p = cell(storage, "i32", "%id")
+    body += "".join(f"\nstore i32 %a, {p}\ni32 <- call i32 {call}\ni32 <- load i32, {p}" for call in calls)
+    updates: list[Callable[[int, int], int]] = [*CALLED_OPERATIONS.values(), lambda a, b: 77 if a == b else a]
+    whole = case(name, "i32", 2, body, (), each(lambda a, b: [x for update in updates for x in (a, update(a, b))]))
+    return replace(whole, outside=f"{whole.outside}\n{declarations}")
+
+
+def interlocked(storage: str) -> Case:
+    """The spelling of clang 23, and of our prelude."""
     suffix, pointer = ("p3", "ptr addrspace(3)") if storage == "groupshared" else ("p0", "ptr")
-    names = [f"@llvm.dx.interlocked.{name}.i32.{suffix}" for name in ("or", "add")]
-    body += f"\nstore i32 %a, {p}\n" + "".join(f"i32 <- call i32 {name}({p}, i32 %b)\n" for name in names)
-    whole = case(
-        f"interlocked in {storage}",
-        "i32",
-        2,
-        body + f"i32 <- load i32, {p}",
-        (),
-        lambda rows: [[a, a | b, (a | b) + b] for a, b in rows],
-    )
-    return replace(whole, outside=whole.outside + "".join(f"\ndeclare i32 {name}({pointer}, i32)" for name in names))
+    *names, last = (f"@llvm.dx.interlocked.{name}.i32.{suffix}" for name in [*CALLED_OPERATIONS, "compare.exchange"])
+    calls = [*(f"{name}({pointer} %p1, i32 %b)" for name in names), f"{last}({pointer} %p1, i32 %b, i32 77)"]
+    declarations = "".join(f"declare i32 {name}({pointer}, i32)\n" for name in names)
+    return called(f"interlocked in {storage}", storage, calls, f"{declarations}declare i32 {last}({pointer}, i32, i32)")
+
+
+def on_handle() -> Case:
+    update, exchange = (f"@llvm.dx.resource.atomic.{name}.i32" for name in ("binop", "compare.exchange"))
+    handle, place = f"{WRITE_BYTES} %p1.buffer", "i32 %p1.at, i32 poison, i32 poison"
+    calls = [f"{update}({handle}, i32 {code}, {place}, i32 %b)" for code in range(len(CALLED_OPERATIONS))]
+    calls.append(f"{exchange}({handle}, {place}, i32 %b, i32 77)")
+    declarations = "".join(f"declare i32 {name}({WRITE_BYTES}{', i32' * 5})\n" for name in (update, exchange))
+    return called("atomics on a handle", "bytes", calls, declarations)
 
 
 class Atomics(Table):
@@ -114,4 +138,5 @@ class Atomics(Table):
         *(contended(storage, t) for storage in STORAGES for t in ("i32", "i64")),
         *(contended(storage, t) for storage in ("bytes", "groupshared") for t in ("i8", "float")),
         *map(interlocked, ["typed", "groupshared"]),
+        on_handle(),
     )

@@ -1,5 +1,7 @@
 """Control flow that no structured language writes, and calls."""
 
+from random import Random
+
 from harness import Case, Table
 from shader import LAYOUT_64, dxil_target
 
@@ -49,6 +51,31 @@ def tangle(blocks: int) -> Case:
     return Case(f"irreducible loop with {blocks} entries", ["i40"], body)
 
 
+def random_jumps(seed: int) -> Case:
+    """Paths that cross, and loops that are left from deep inside. Each block leaves its mark on the result."""
+    random, blocks = Random(seed), 14
+    body = "%state = alloca i32\n%fuel = alloca i32\nstore i32 %a, ptr %state\nstore i32 40, ptr %fuel\nbr label %b0\n"
+    for n in range(blocks):
+        near, far = (f"label %b{min(blocks, n + random.randint(1, reach))}" for reach in (2, 6))
+        body += f"""b{n}:
+            %old{n} = load i32, ptr %state
+            %scaled{n} = mul i32 %old{n}, 1664525
+            %new{n} = add i32 %scaled{n}, {random.getrandbits(31)}
+            store i32 %new{n}, ptr %state
+            %had{n} = load i32, ptr %fuel
+            %left{n} = sub i32 %had{n}, 1
+            store i32 %left{n}, ptr %fuel
+            %dice{n} = lshr i32 %new{n}, 30
+            %may{n} = icmp sgt i32 %left{n}, 0
+            %pick{n} = select i1 %may{n}, i32 %dice{n}, i32 0
+            %goes{n} = icmp ugt i32 %pick{n}, 1\n"""
+        back = f"label %b{random.randint(max(0, n - 5), n)}"
+        ends = [f"br i1 %goes{n}, {other}, {near}" for other in (far, back)]
+        body += random.choice([*ends, f"switch i32 %pick{n}, {near} [i32 1, {far} i32 3, {back}]"]) + "\n"
+    body += f"b{blocks}:\ni32 <- load i32, ptr %state\ni32 <- load i32, ptr %fuel"
+    return Case(f"random jumps {seed}", ["i32"], body)
+
+
 def switch_on(bits: int) -> Case:
     keys = dict.fromkeys(key % 2**bits for key in (0, 1, -1, 7, 2 ** (bits - 1), 2**32 - 1, 2**64 - 1))
     body = f"switch i{bits} %a, label %end [{' '.join(f'i{bits} {key}, label %k{key}' for key in keys)}]\n"
@@ -60,6 +87,7 @@ def switch_on(bits: int) -> Case:
 class ControlFlow(Table):
     cases = (
         *map(tangle, [2, 3, 5]),
+        *map(random_jumps, range(12)),
         *map(switch_on, [1, 8, 33, 128]),
         Case("calls through pointers", ["i32", "i1"], CALLS, FUNCTIONS),
         Case(

@@ -299,6 +299,28 @@ class Floats(Table):
             rows=[(HALF.infinity + n, BFLOAT.infinity + n, n % 3 > 0) for n in range(-3, 13)] + [(1, 1, 1)],
         ),
         Case(
+            "half as an integer",
+            ["i16", "float"],
+            "float <- call float @llvm.convert.from.fp16(i16 %a)\ni16 <- call i16 @llvm.convert.to.fp16(float %b)",
+            expect=each(lambda a, b: [FLOAT.encode(HALF.decode(a)), HALF.encode(FLOAT.decode(b))]),
+            rows=[(HALF.encode(x), FLOAT.encode(x)) for x in (*ORDINARY, 2049, 2051, 65520, 3e-8, -0.0)],
+        ),
+        Case(
+            "finite numbers",
+            ["float", "half"],
+            "i1 <- call i1 @llvm.dx.isfinite.f32(float %a)\ni1 <- call i1 @llvm.dx.isfinite.f16(half %b)",
+            "declare i1 @llvm.dx.isfinite.f32(float)\ndeclare i1 @llvm.dx.isfinite.f16(half)",
+            expect=each(lambda a, b: [math.isfinite(FLOAT.decode(a)), math.isfinite(HALF.decode(b))]),
+        ),
+        Case(
+            "formulas on half round once",
+            ["half"],
+            "half <~ call half @llvm.exp(half %a)\nhalf <~ call half @llvm.pow(half 7.0, half %a)",
+            expect=each(lambda a: [HALF.encode(base ** HALF.decode(a)) for base in (math.e, 7)]),
+            rows=float_rows("half", [n / 7 + 3 for n in range(48)]),
+            target=NATIVE,
+        ),
+        Case(
             "legacy half conversions",
             ["half"],
             """%bits = bitcast half %a to i16

@@ -12,7 +12,7 @@ define void @scalable(<vscale x 4 x i32> %x) {
   ret void
 }
 
-; CHECK: error: too many bits in an integer: the limit is 4096
+; CHECK: error: too many bits in an integer, {{.*}}: the limit is 4096
 ; CHECK: %wide = zext
 define void @wide(i32 %x) {
   %wide = zext i32 %x to i4097

@@ -119,9 +119,9 @@ fn innermost(ty: Type<'_>) -> Type<'_> {
 
 fn is_element_aligned<'a>(view: View<'a>, ty: Type<'a>) -> bool {
     let alignment = |field: Type<'a>| u64::from(view.alignment_of(innermost(field).scalar()));
-    let is_placed = |(index, field)| view.offset_of(ty, index) % alignment(field) == 0;
+    let is_placed = |(index, field)| view.offset_of(ty, index).is_multiple_of(alignment(field));
     (0..).zip(ty.members()).all(is_placed)
-        && ty.members().all(|field| view.size_of(ty) % alignment(field) == 0)
+        && ty.members().all(|field| view.size_of(ty).is_multiple_of(alignment(field)))
 }
 
 /// See [`Intrinsic::written_name`].

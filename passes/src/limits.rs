@@ -18,8 +18,14 @@ impl Limit {
 
 pub const INPUT_BYTES: Limit = Limit { what: "bytes of input", most: 256 << 20 };
 pub const NESTING: Limit = Limit { what: "levels of nesting in a type or constant", most: 256 };
-pub const INTEGER_BITS: Limit = Limit { what: "bits in an integer", most: 4096 };
-pub const SCALARS: Limit = Limit { what: "scalars in one vector or aggregate value", most: 16384 };
+pub const INTEGER_BITS: Limit = Limit {
+    what: "bits in an integer, or in a vector whose lanes are not whole bytes",
+    most: 4096,
+};
+pub const SCALARS: Limit = Limit {
+    what: "scalars in one vector or aggregate value, counting each 64 bits of a wider integer",
+    most: 16384,
+};
 pub const TYPE_PARTS: Limit =
     Limit { what: "fields in a type, counting nested ones", most: 1 << 20 };
 pub const PRIVATE_BYTES: Limit =

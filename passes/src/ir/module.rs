@@ -239,7 +239,8 @@ impl<'ctx> Module<'ctx> {
                 && matches!(value.inst(), Inst::Binary(op, ..) if op.is_division())
         };
         let divisions: Vec<_> = self.view().instructions().filter(is_wide).collect();
-        divisions.iter().for_each(|division| llvm!(shim::dxil_expand_division(division.0)));
+        // Last first: LLVM moves all that follows a division in its block.
+        divisions.iter().rev().for_each(|division| llvm!(shim::dxil_expand_division(division.0)));
         !divisions.is_empty()
     }
 }

@@ -1,5 +1,7 @@
 //! Gives every pointer and handle its address, and turns each access into one on a place.
 
+use std::collections::hash_map::Entry;
+
 use super::Scope;
 use super::address::{Address, Encoding, has_elements};
 use super::analysis::{self, Analysis, Class, Space, is_pointer_into_resource, is_tracked};
@@ -81,9 +83,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
         for (phi, parts) in std::mem::take(&mut self.phis) {
             let mut by_block = Map::default();
             for (value, block) in phi.incoming() {
-                if !by_block.contains_key(&block) {
+                if let Entry::Vacant(unknown) = by_block.entry(block) {
                     b.before(block.terminator());
-                    by_block.insert(block, b.speculatively(|| self.parts(phi, value))?);
+                    unknown.insert(b.speculatively(|| self.parts(phi, value))?);
                 }
                 parts
                     .iter()

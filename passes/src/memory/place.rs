@@ -209,7 +209,7 @@ impl<'a> Place<'a, '_> {
             _ if buffer.kind == Kind::RAW_BUFFER => true,
             Some(start) => start + size * ty.lanes() <= stride,
             None => {
-                (ty.lanes() == 1 && stride % size == 0)
+                (ty.lanes() == 1 && stride.is_multiple_of(size))
                     || buffer.element.contains(&|member| member == ty)
             }
         };
@@ -387,5 +387,5 @@ impl<'a> Place<'a, '_> {
 
 /// A vector of lanes that are not whole bytes is one integer in memory.
 fn has_addressable_members(ty: Type<'_>) -> bool {
-    ty.is_aggregate() || (ty.is_vector() && ty.bits() % 8 == 0)
+    ty.is_aggregate() || (ty.is_vector() && ty.bits().is_multiple_of(8))
 }

@@ -170,7 +170,15 @@ impl<'a> Sizes<'a> {
         let mut size = Size { depth: 0, parts: 1, scalars: 1 };
         let repeats = match ty.kind() {
             TypeKind::Foreign => return Err(error!("DXIL has nothing to compute `{ty}` with")),
-            TypeKind::Int(bits) => return limits::INTEGER_BITS.check(bits.into()).map(|()| size),
+            TypeKind::Int(bits) => {
+                limits::INTEGER_BITS.check(bits.into())?;
+                return Ok(Size { scalars: bits.div_ceil(64).into(), ..size });
+            }
+            // In memory such a vector is one integer.
+            TypeKind::Vector(..) if !ty.bits().is_multiple_of(8) => {
+                limits::INTEGER_BITS.check(u64::from(ty.bits()) * ty.member_count())?;
+                ty.member_count()
+            }
             TypeKind::Array(..) | TypeKind::Vector(..) => ty.member_count().max(1),
             TypeKind::Struct | TypeKind::Target => 1,
             _ => return Ok(size),

@@ -1,9 +1,9 @@
 //! DXIL has no call stack, and a handle or pointer cannot cross a call.
 //! Leaves: only entry points, exports and constructors, which call no function that has a body.
 
-use super::constructors;
+use super::{constructors, growth};
 use crate::diagnostic::{Fallible, Outcome, error};
-use crate::ir::{Editor, Function, Inst, Map, Module, Rewrite, Value, ValueKind, Values, View};
+use crate::ir::{Editor, Function, Inst, Module, Rewrite, Value, ValueKind, Values, View};
 use crate::limits;
 use crate::target::Target;
 
@@ -19,7 +19,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
     module.simplify_functions();
 
     for depth in 0.. {
-        let has_calls = check_growth(module.view(), &is_kept)?;
+        let has_calls = growth::check(module.view(), &is_kept)?;
         module.inline_into(is_kept);
         module.delete_bodies(|function| !is_kept(function) && !is_reached_by_pointer(function));
         let localized = localize_globals(module, target)?;
@@ -78,59 +78,6 @@ fn is_reached_by_pointer(function: Function<'_>) -> bool {
         pending.extend(callers.filter(|&caller| seen.insert(caller)));
     }
     false
-}
-
-/// Refuses recursion, and inlining that would grow too far. Says whether there is any to do.
-fn check_growth<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> Fallible<bool> {
-    struct Frame<'a> {
-        function: Function<'a>,
-        calls: Vec<Value<'a>>,
-        size: u64,
-    }
-    let enter = |function: Function<'a>| {
-        let is_inlined =
-            |call: &Value<'a>| call.called_function().is_some_and(|f| !f.is_declaration());
-        let calls = function.instructions().filter(is_inlined).collect();
-        Frame { function, calls, size: function.instructions().count() as u64 }
-    };
-    // `None` marks a function that is still on the path.
-    let mut sizes: Map<Function<'a>, Option<u64>> = Map::default();
-    let (mut total, mut has_calls) = (0_u64, false);
-    for root in view.definitions().filter(|&function| is_kept(function)) {
-        let mut path = vec![enter(root)];
-        sizes.insert(root, None);
-        while let Some(frame) = path.last_mut() {
-            let Some((call, callee)) =
-                frame.calls.last().and_then(|&c| Some((c, c.called_function()?)))
-            else {
-                sizes.insert(frame.function, Some(frame.size));
-                path.pop();
-                continue;
-            };
-            has_calls = true;
-            match sizes.get(&callee) {
-                Some(&Some(size)) => {
-                    frame.size = frame.size.saturating_add(size);
-                    frame.calls.pop();
-                }
-                Some(None) => {
-                    return Err(error!(
-                        "`{}` calls itself, and DXIL has no recursion",
-                        callee.name()
-                    )
-                    .on(call)
-                    .help("rewrite it as a loop"));
-                }
-                None => {
-                    sizes.insert(callee, None);
-                    path.push(enter(callee));
-                }
-            }
-        }
-        total = total.saturating_add(sizes[&root].unwrap_or_default());
-        limits::INSTRUCTIONS.check(total).map_err(|error| error.within(root))?;
-    }
-    Ok(has_calls)
 }
 
 /// Turns a call through a pointer into a choice among the functions that it could reach.
