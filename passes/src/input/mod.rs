@@ -1,5 +1,7 @@
 //! Reads a module from text or bitcode, of LLVM 22 or somewhat later, and verifies it.
 
+mod newer_attributes;
+
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
 use crate::ir::{Context, Intrinsic, Map, Module, Type, TypeKind, View};
 use crate::limits;
@@ -16,10 +18,12 @@ pub fn read<'ctx>(
     limits::INPUT_BYTES.check(bytes.len() as u64)?;
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     let is_text = !BITCODE_MAGICS.iter().any(|magic| bytes.starts_with(magic));
-    if is_text {
-        check_text(bytes)?;
-    }
-    let (mut module, element_aligned) = Module::parse(context, bytes, name).map_err(|error| {
+    let bytes = if is_text {
+        check_text(bytes).map(|()| bytes.into())?
+    } else {
+        newer_attributes::hide(bytes)
+    };
+    let (mut module, element_aligned) = Module::parse(context, &bytes, name).map_err(|error| {
         error.help(match is_text {
             true => "if an LLVM newer than 22 wrote this text, give its bitcode (.bc) instead",
             false => "this bitcode is damaged, or too new for LLVM 22",
