@@ -126,6 +126,58 @@ class ControlFlow(Table):
             }""",
         ),
         Case(
+            "an endless loop with effects that is not reached",
+            ["i32"],
+            """%is_lost = icmp ugt i32 %local, 999
+            br i1 %is_lost, label %lost, label %fine
+            lost:
+            store i32 %a, ptr %out
+            br label %lost
+            fine:
+            i32 <- %a""",
+        ),
+        Case(
+            "the functions that optimizers call",
+            ["[4 x i8]", "[4 x i8]"],
+            """%x = alloca i64
+            %y = alloca i64
+            call ptr @memset(ptr %x, i32 256, i64 8)
+            store [4 x i8] %a, ptr %x
+            %copy = call ptr @memcpy(ptr %y, ptr %x, i64 8)
+            %second = getelementptr i8, ptr %copy, i32 1
+            store [4 x i8] %b, ptr %second
+            %length = urem i32 %id, 7
+            %n = zext i32 %length to i64
+            %order = call i32 @memcmp(ptr %x, ptr %y, i64 %n)
+            i8 <- call i8 @llvm.scmp(i32 %order, i32 0)
+            %differs = call i32 @bcmp(ptr %x, ptr %y, i64 %n)
+            i1 <- icmp eq i32 %differs, 0
+            i64 <- call i64 @strlen(ptr %y)
+            call ptr @memmove(ptr %second, ptr %y, i64 %n)
+            i64 <- load i64, ptr %y""",
+            "".join(f"declare i32 @{name}(ptr, ptr, i64)\n" for name in ("memcmp", "bcmp"))
+            + "".join(f"declare ptr @{name}(ptr, ptr, i64)\n" for name in ("memcpy", "memmove"))
+            + "declare ptr @memset(ptr, i32, i64)\ndeclare i64 @strlen(ptr)",
+        ),
+        Case(
+            "a callee with an impossible branch and a late alloca",
+            ["i32"],
+            "i32 <- call i32 @pick(i32 %a, i32 %local)",
+            """define internal i32 @pick(i32 %x, i32 %n) {
+              %is_lost = icmp ugt i32 %n, 999
+              br i1 %is_lost, label %lost, label %fine
+            lost:
+              unreachable
+            fine:
+              %pair = alloca [2 x i32]
+              store [2 x i32] [i32 5, i32 6], ptr %pair
+              %at = and i32 %x, 1
+              %p = getelementptr i32, ptr %pair, i32 %at
+              %y = load i32, ptr %p
+              ret i32 %y
+            }""",
+        ),
+        Case(
             "a trap that is not reached",
             ["i32"],
             """%is_lost = icmp ugt i32 %local, 999

@@ -70,13 +70,16 @@ impl<'a> Editor<'a> {
         });
     }
 
+    /// `body` may return from the function.
     pub fn when(&self, condition: Value<'a>, body: impl FnOnce()) {
         self.detour(|_, after| {
             let taken = self.new_block(after);
             self.branch(condition, taken, after);
             self.at_end(taken);
             body();
-            self.jump(after);
+            if llvm!(LLVMGetBasicBlockTerminator(self.current_block().0)).is_null() {
+                self.jump(after);
+            }
         });
     }
 

@@ -23,6 +23,7 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
     }
     module.edit(|b| {
         use Intrinsic::*;
+        super::c_library::expand_calls(b);
         let is_ours = |which| {
             let is_other =
                 matches!(which, PtrMask | LoadRelative | MemsetPattern | MatrixLoad | MatrixStore);

@@ -7,6 +7,7 @@ mod address;
 mod analysis;
 mod arena;
 mod atomic;
+pub mod c_library;
 pub mod intrinsics;
 pub mod lanes;
 mod lower;

@@ -7,6 +7,7 @@ use crate::ir::{
     Editor, Function, Inst, Intrinsic, Map, Module, Support, Type, TypeKind, Value, ValueKind,
 };
 use crate::limits;
+use crate::memory::c_library::Routine;
 use crate::target::{self, Target};
 
 /// The triple, the entry points, and the sizes of types.
@@ -266,7 +267,9 @@ fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
     if name.starts_with("llvm.") {
         return Err(error!("Unsupported intrinsic {name} for DXIL lowering"));
     }
-    if crate::permute::is_permute(function) {
+    let is_routine =
+        Routine::of(function).is_some() && function.signature() == instruction.called_type();
+    if is_routine || crate::permute::is_permute(function) {
         return Ok(());
     }
     let undefined = error!("the function `{name}` is called, but not defined");

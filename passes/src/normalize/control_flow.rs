@@ -1,5 +1,5 @@
 //! DXIL has no `unreachable`, no trap, no computed jump, and no loop without an exit.
-//! Leaves: branches, switches and returns.
+//! Leaves: branches, switches and returns, and an exit in each loop, if only one that is never taken.
 
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::{
@@ -28,14 +28,28 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         traps.into_iter().for_each(|trap| b.erase(trap));
         Ok(())
     })?;
+    let mut has_endless_loops = false;
     module.edit(|b| {
-        b.definitions().for_each(|function| has_dead_blocks |= end_idle_loops(b, function));
+        b.definitions().for_each(|function| has_endless_loops |= end_idle_loops(b, function));
         Ok(())
     })?;
-    if has_dead_blocks {
+    if has_dead_blocks || has_endless_loops {
         module.simplify_functions();
     }
-    Ok(())
+    if !has_endless_loops {
+        return Ok(());
+    }
+    // After simplifying, which would fold these branches.
+    module.edit(|b| {
+        for function in b.definitions() {
+            for (header, _) in function.flow().blocks.iter().filter(|row| row.1.heads_endless_loop)
+            {
+                b.before(header.terminator());
+                b.when(b.bool().zero(), || leave(b, function));
+            }
+        }
+        Ok(())
+    })
 }
 
 fn leave<'a>(b: &Editor<'a>, function: Function<'a>) {
@@ -44,7 +58,7 @@ fn leave<'a>(b: &Editor<'a>, function: Function<'a>) {
 }
 
 /// A thread that can only spin without an effect, as after a panic in Rust, might as well end.
-/// Says whether one could.
+/// Says whether any thread can spin, with effects or without.
 fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) -> bool {
     let mut predecessors: Map<Block<'a>, Vec<Block<'a>>> = Map::default();
     for block in function.blocks() {
@@ -58,20 +72,22 @@ fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) -> bool {
     let has_effect =
         |block: Block<'a>| block.instructions().any(|inst| !inst.is_removable() && !is_jump(inst));
     let mut busy = Set::default();
-    for is_goal in [&returns as &dyn Fn(_) -> _, &has_effect] {
+    let mut add_blocks_before = |is_goal: &dyn Fn(_) -> bool| {
         let mut pending: Vec<_> =
             function.blocks().filter(|&block| !busy.contains(&block) && is_goal(block)).collect();
         while let Some(block) = pending.pop() {
             busy.insert(block);
             pending.extend(predecessors.remove(&block).into_iter().flatten());
         }
-    }
+        busy.len()
+    };
+    let [returning, _] = [&returns as &dyn Fn(_) -> _, &has_effect].map(&mut add_blocks_before);
     for block in function.blocks().filter(|block| !busy.contains(block)) {
         block.instructions().for_each(|instruction| b.erase(instruction));
         b.before(block.terminator());
         leave(b, function);
     }
-    busy.len() < function.blocks().count()
+    returning < function.blocks().count()
 }
 
 /// Lets the last case stand in for a default that cannot be reached.

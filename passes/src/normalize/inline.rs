@@ -3,7 +3,7 @@
 
 use super::{constructors, growth};
 use crate::diagnostic::{Fallible, Outcome, error};
-use crate::ir::{Editor, Function, Inst, Module, Rewrite, Value, ValueKind, Values, View};
+use crate::ir::{Editor, Function, Inst, Module, Rewrite, Support, Value, ValueKind, Values, View};
 use crate::limits;
 use crate::target::Target;
 
@@ -45,7 +45,13 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         })?;
     }
     module.delete_bodies(|function| !is_kept(function));
-    Ok(())
+    // LLVM's passes add hints of their own: assumptions, and markers around inlined allocas.
+    module.edit(|b| {
+        b.calls_to(|which| which.support() == Support::Dropped)
+            .into_iter()
+            .for_each(|hint| b.erase(hint));
+        Ok(())
+    })
 }
 
 fn is_defined(callee: Value<'_>) -> bool {
