@@ -70,7 +70,7 @@ impl<'a> Editor<'a> {
         });
     }
 
-    /// `body` may return from the function.
+    /// `body` may end in a jump or a return.
     pub fn when(&self, condition: Value<'a>, body: impl FnOnce()) {
         self.detour(|_, after| {
             let taken = self.new_block(after);
@@ -164,7 +164,7 @@ impl<'a> Editor<'a> {
         llvm!(LLVMSetSuccessor(terminator.0, slot, to.0));
     }
 
-    pub fn jump(&self, to: Block<'a>) {
-        self.built(llvm!(LLVMBuildBr(self.builder, to.0)));
+    pub fn jump(&self, to: Block<'a>) -> Value<'a> {
+        self.built(llvm!(LLVMBuildBr(self.builder, to.0)))
     }
 }

@@ -19,6 +19,7 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
         module.run_stock("lower-invoke")?;
     }
     module.edit(|b| {
+        super::convergence::hold_in_loops(b);
         let lists =
             ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_dtors"];
         lists.iter().filter_map(|name| b.global(name)).for_each(|list| b.erase(*list));
@@ -78,7 +79,7 @@ fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
         Some(Intrinsic::IsConstant) => constant(call.operand(0).is_constant().into()),
         Some(Intrinsic::ObjectSize) => constant(if call.operand(1).is_zero() { -1 } else { 0 }),
         Some(Intrinsic::AllowRuntimeCheck | Intrinsic::AllowUbsanCheck) => constant(1),
-        Some(Intrinsic::WidenableCondition | Intrinsic::GetRounding) => constant(1),
+        Some(Intrinsic::GetRounding) => constant(1),
         _ if call.has_bundles() => Rewrite::With(b.copy_without_bundles(call)),
         _ => {
             b.drop_promises(call);

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod constructors;
 pub mod control_flow;
+pub mod convergence;
 mod growth;
 pub mod hints;
 pub mod inline;

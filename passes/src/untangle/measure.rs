@@ -5,19 +5,27 @@ use crate::ir::{Block, Flow, Inst, Map, Set};
 /// Early returns, breaks and `&&` make a few crossings, which every translator takes.
 const MOST_CROSSINGS: u32 = 2;
 
+pub fn is_switch(block: Block<'_>) -> bool {
+    matches!(block.terminator().inst(), Inst::Switch(_))
+}
+
+/// So is a loop with several ways back, and one that a switch repeats or leaves.
 pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
     let (mut ways_in, mut exits) = (Map::<Block<'a>, Set<Block<'a>>>::default(), Set::default());
+    let mut repeated = Set::default();
     for (position, (&block, from)) in flow.blocks.iter().enumerate() {
         for next in block.terminator().successors() {
             let (to, is_forward) =
                 (flow.blocks[&next], flow.blocks.get_index_of(&next) > Some(position));
             if is_forward {
                 ways_in.entry(next).or_default().insert(block);
+            } else if is_switch(block) || !repeated.insert(next) {
+                return true;
             }
             let depth = to.depth - u32::from(is_forward && to.header == Some(next));
             match from.depth.saturating_sub(depth) {
                 0 => {}
-                1 => _ = exits.insert((from.header, next)),
+                1 if !is_switch(block) && is_forward => _ = exits.insert((from.header, next)),
                 _ => return true,
             }
         }
@@ -28,8 +36,7 @@ pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
         let Some(fork) = flow.blocks[&join].dominator else { continue };
         let end = flow.blocks[&fork].post_dominator;
         if end != Some(join) {
-            let is_switch = matches!(fork.terminator().inst(), Inst::Switch(_));
-            *crossings.entry(end).or_default() += 1 + u32::from(is_switch);
+            *crossings.entry(end).or_default() += 1 + u32::from(is_switch(fork));
         }
     }
     let mut exit_counts = Map::<Option<Block<'a>>, u32>::default();

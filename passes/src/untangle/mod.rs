@@ -12,8 +12,18 @@ use edges::Rewiring;
 
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::{Block, Editor, Module, Set};
+use crate::normalize::convergence;
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
+    nest_tangled(module)?;
+    module.edit(|b| {
+        let conditions = b.calls_to(|which| which == convergence::OPAQUE_TRUE);
+        conditions.into_iter().for_each(|condition| b.replace(condition, b.bool().int(1)));
+        Ok(())
+    })
+}
+
+fn nest_tangled(module: &mut Module<'_>) -> Outcome {
     let functions = module.view().definitions().enumerate();
     let tangled: Set<_> =
         functions.filter(|(_, f)| measure::is_tangled(&f.flow())).map(|row| row.0).collect();

@@ -5,6 +5,7 @@
 //! that wait are meant for it, nothing changes; otherwise it gets a test, and the rest wait on.
 
 use super::edges::{Edge, Rewiring};
+use super::measure::is_switch;
 use crate::diagnostic::Fallible;
 use crate::ir::{Block, Editor, Flow, Function, Map};
 
@@ -56,7 +57,8 @@ pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
                 };
                 tasks.extend(node.exits.iter().rev().flat_map(follow));
                 tasks.extend((node.back_edges > 0).then(|| arrive(owner, node.back_edges)));
-                if let [exit] = node.exits[..] {
+                if let ([exit], 1) = (&node.exits[..], node.back_edges) {
+                    let exit = *exit;
                     tasks.push(Task::KeepPlainLoop { header: owner, exit, mark });
                 }
                 tasks.extend(node.joins.iter().rev().flat_map(follow));
@@ -65,10 +67,10 @@ pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
             }
             Task::KeepPlainLoop { header, exit, mark } => {
                 let [again, out] = [header, exit].map(|block| rewiring.number(block));
-                if waiting[mark..]
-                    .iter()
-                    .all(|(edge, _)| edge.target == again || edge.target == out)
-                {
+                let is_plain = |edge: &Edge<'a>| {
+                    (edge.target == again || edge.target == out) && !is_switch(edge.from)
+                };
+                if waiting[mark..].iter().all(|(edge, _)| is_plain(edge)) {
                     for (edge, _) in waiting.extract_if(mark.., |(edge, _)| edge.target == again) {
                         rewiring.connect(&edge, &edge.slots, header);
                     }

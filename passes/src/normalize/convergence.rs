@@ -1,0 +1,56 @@
+//! A wave operation just before a `break` belongs to its loop: it takes the lanes of one round
+//! only. Yet no path leads from it back to the loop, and only a convergence token tells.
+//!
+//! So it gets such a path, which is never taken. That makes `untangle` nest the loop around it.
+
+use crate::ir::{Editor, Function, Intrinsic, Map, OrderedSet, Value};
+
+/// The condition of those branches, which is true, and which no pass of LLVM's folds.
+pub const OPAQUE_TRUE: Intrinsic = Intrinsic::WidenableCondition;
+
+pub fn hold_in_loops(b: &Editor<'_>) {
+    if b.calls_to(|which| which == Intrinsic::ConvergenceLoop).is_empty() {
+        return;
+    }
+    let (mut flows, mut calls) = (Map::default(), cross_lane_calls(b));
+    calls.retain(|&call| {
+        let (block, loops) = (call.block(), loop_tokens(call).count());
+        let flow = flows.entry(block.function()).or_insert_with(|| block.function().flow());
+        flow.blocks.get(&block).is_some_and(|facts| (facts.depth as usize) < loops)
+    });
+    for (call, token) in
+        calls.into_iter().flat_map(|call| loop_tokens(call).map(move |t| (call, t)))
+    {
+        b.after(call);
+        b.when(b.not(b.intrinsic(OPAQUE_TRUE, b.bool(), &[])), || {
+            let from = b.jump(token.block()).block();
+            let phis = token.block().instructions().take_while(|value| value.is_phi());
+            phis.for_each(|phi| b.add_incoming(phi, phi, from));
+        });
+    }
+}
+
+/// Those of the loops around a call in the source, from the inside out.
+fn loop_tokens(call: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    fn token_of(call: Value<'_>) -> Option<Value<'_>> {
+        call.operands().find(|operand| operand.intrinsic() == Some(Intrinsic::ConvergenceLoop))
+    }
+    std::iter::successors(token_of(call), |&token| token_of(token))
+}
+
+/// Direct or not.
+fn cross_lane_calls<'a>(b: &Editor<'a>) -> Vec<Value<'a>> {
+    let is_cross_lane = |&function: &Function<'a>| {
+        Intrinsic::of(function).is_some_and(Intrinsic::is_cross_lane)
+            || crate::permute::is_permute(function)
+    };
+    let (mut callees, mut calls): (OrderedSet<_>, _) =
+        (b.functions().filter(is_cross_lane).collect(), Vec::new());
+    for index in 0.. {
+        let Some(callee) = callees.get_index(index) else { break };
+        let own = callee.calls();
+        callees.extend(own.iter().filter_map(|call| call.function()));
+        calls.extend(own);
+    }
+    calls
+}
