@@ -3,6 +3,7 @@
 import os
 import re
 import statistics
+import struct
 import subprocess
 import time
 from collections.abc import Sequence
@@ -41,8 +42,9 @@ def compare(rounds: int, *jobs: Sequence[Command]) -> list[Cost]:
 
 def instructions(container: Path) -> int:
     data = container.read_bytes()
-    start = data.rindex(b"DXIL", 0, data.index(b"BC\xc0\xde"))
-    offset, size = (int.from_bytes(data[start + at : start + at + 4], "little") for at in (8, 12))
-    bitcode = data[start + offset :][:size]
+    (count,) = struct.unpack_from("<I", data, 28)
+    part = next(at for at in struct.unpack_from(f"<{count}I", data, 32) if data.startswith(b"DXIL", at))
+    offset, size = struct.unpack_from("<II", data, part + 24)
+    bitcode = data[part + 16 + offset :][:size]
     dump = subprocess.run(["llvm-bcanalyzer-22", "-dump"], input=bitcode, check=True, capture_output=True)
     return len(re.findall(rb"<INST_", dump.stdout))

@@ -50,6 +50,21 @@ fn a_crash_or_a_fatal_error_in_llvm_costs_only_that_file() {
     assert!(run.stderr.contains("cannot compile `in/c.ll`"), "{}", run.stderr);
     assert_eq!(folder.files("out"), ["b.bc"]);
 
+    // In a longer batch, a worker that crashes has the next file in hand already.
+    for number in 0..12 {
+        folder.write(
+            format!("long/{number:02}.ll"),
+            if number % 3 == 0 { SQUARE } else { "@g = global i32 0" },
+        );
+    }
+    folder
+        .run(&["long", "-o", "rest", "-j1", "-passes=function(trigger-crash-function)"])
+        .fails(1, "error: 4 of 12 files failed");
+    assert_eq!(
+        folder.files("rest"),
+        [1, 2, 4, 5, 7, 8, 10, 11].map(|number| format!("{number:02}.bc"))
+    );
+
     folder.run(&["in/a.ll", "-passes=trigger-crash-module"]).fails(1, "cannot compile `in/a.ll`");
     let spoil = "-passes=trigger-verifier-error,verify";
     folder.run(&["in/a.ll", spoil]).fails(1, "cannot compile `in/a.ll`: Broken module");

@@ -62,15 +62,16 @@ fn check_text(text: &[u8]) -> Fallible {
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err(error!("the input is UTF-16 text").help("save it as UTF-8"));
     }
-    // LLVM's parser recurses at each bracket.
+    // LLVM's parser recurses at each bracket, outside strings and comments.
+    let mut matters = [false; 256];
+    b"([{<>}])\";".iter().for_each(|&byte| matters[usize::from(byte)] = true);
     let (mut depth, mut deepest, mut bytes) = (0_u64, 0, text.iter());
-    while let Some(byte) = bytes.next() {
+    while let Some(byte) = bytes.find(|&&byte| matters[usize::from(byte)]) {
         match byte {
             b'(' | b'[' | b'{' | b'<' => (depth, deepest) = (depth + 1, deepest.max(depth + 1)),
             b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
             b'"' => _ = bytes.find(|&&byte| byte == b'"'),
-            b';' => _ = bytes.find(|&&byte| byte == b'\n'),
-            _ => {}
+            _ => _ = bytes.find(|&&byte| byte == b'\n'),
         }
     }
     limits::NESTING.check(deepest)

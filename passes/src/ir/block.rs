@@ -21,7 +21,8 @@ impl<'a> Block<'a> {
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Value<'a>> + Clone {
-        linked(llvm!(LLVMGetFirstInstruction(self.0)), LLVMGetNextInstruction).map(Value::new)
+        linked(llvm!(LLVMGetFirstInstruction(self.0)), super::shim::dxil_next_instruction)
+            .map(Value::new)
     }
 
     pub fn terminator(self) -> Value<'a> {

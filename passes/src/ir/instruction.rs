@@ -189,11 +189,10 @@ impl<'a> Value<'a> {
         let Some(opcode) = self.opcode() else { return Inst::Other };
         let at = |index| self.known_operand(index);
         match opcode {
-            LLVMCall => {
-                let callee = Self::new(llvm!(LLVMGetCalledValue(self.0)));
-                let intrinsic = callee.as_function().and_then(Intrinsic::of);
-                intrinsic.map_or(Inst::Call(callee), Inst::Intrinsic)
-            }
+            LLVMCall => self.intrinsic().map_or_else(
+                || Inst::Call(Self::new(llvm!(LLVMGetCalledValue(self.0)))),
+                Inst::Intrinsic,
+            ),
             LLVMFNeg => Inst::FNeg(at(0)),
             LLVMICmp | LLVMFCmp => {
                 let number = match opcode {
@@ -255,7 +254,7 @@ impl<'a> Value<'a> {
 
     /// The callee of a direct call.
     pub fn called_function(self) -> Option<Function<'a>> {
-        self.is_call().then(|| Self::new(llvm!(LLVMGetCalledValue(self.0))).as_function())?
+        Self::optional(llvm!(shim::dxil_called_function(self.0))).map(Function)
     }
 
     /// The function type that a call assumes.

@@ -218,7 +218,9 @@ impl Intrinsic {
 
         let id = llvm!(LLVMGetIntrinsicID(function.0.0));
         let Some(slot) = BY_ID.get(id as usize).filter(|_| id != 0) else {
-            return Self::newer_than_llvm(function);
+            // LLVM notes which names begin with `llvm.`, and to fetch a name is slow.
+            return llvm!(shim::dxil_has_reserved_name(function.0.0))
+                .then(|| Self::newer_than_llvm(function))?;
         };
         if slot.load(Relaxed) == 0 {
             let name =

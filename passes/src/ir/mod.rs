@@ -38,7 +38,7 @@ pub use build::Operand;
 pub use editor::{Editor, Rewrite};
 pub use flow::Flow;
 pub use global::{Function, Global, Promise};
-pub use host::{HostHooks, exit_on_crash, llvm_version};
+pub use host::{HostHooks, exit_on_crash, llvm_version, use_huge_pages};
 pub use inkwell::context::Context;
 pub use instruction::{AtomicOp, BinaryOp, CastOp, FastMath, Inst, Predicate};
 pub use intrinsic::{Intrinsic, Support};

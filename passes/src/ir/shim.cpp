@@ -24,7 +24,9 @@
 
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <new>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -250,6 +252,39 @@ void dxil_replace_fast_math(LLVMValueRef I, unsigned Flags) {
     LLVMSetFastMathFlags(I, Flags);
 }
 
+// The next four are the hottest queries, each of which takes the C API several calls.
+unsigned dxil_operand_count(LLVMValueRef V) {
+  auto *U = dyn_cast<User>(unwrap(V));
+  return U ? U->getNumOperands() : 0;
+}
+
+LLVMValueRef dxil_operand(LLVMValueRef V, unsigned Index) {
+  return wrap(unwrap<User>(V)->getOperand(Index));
+}
+
+bool dxil_is_small_int(LLVMValueRef V) {
+  auto *Int = dyn_cast<ConstantInt>(unwrap(V));
+  return Int && Int->getType()->isIntegerTy() && Int->getBitWidth() <= 64;
+}
+
+LLVMValueRef dxil_called_function(LLVMValueRef V) {
+  auto *Call = dyn_cast<CallInst>(unwrap(V));
+  return wrap(Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr);
+}
+
+bool dxil_has_reserved_name(LLVMValueRef F) { return unwrap<Function>(F)->isIntrinsic(); }
+
+// A walk over a large function mostly waits for memory, so it asks for each step ahead.
+LLVMValueRef dxil_next_instruction(LLVMValueRef I) {
+  Instruction *Next = instruction(I)->getNextNode();
+  if (Next) {
+    // The operands lie just before the instruction.
+    for (int Distance : {-64, 0, 48})
+      __builtin_prefetch(reinterpret_cast<const char *>(Next) + Distance);
+  }
+  return wrap(Next);
+}
+
 bool dxil_is_removable(LLVMValueRef I) { return wouldInstructionBeTriviallyDead(instruction(I)); }
 
 void dxil_take_name(LLVMValueRef To, LLVMValueRef From) { unwrap(To)->takeName(unwrap(From)); }
@@ -282,6 +317,22 @@ void dxil_drop_promises(LLVMValueRef V) {
     Reduce(F, F->arg_size());
   else
     Reduce(unwrap<CallBase>(V), unwrap<CallBase>(V)->arg_size());
+}
+
+// Instructions lie scattered, and with huge pages reaching them is a tenth faster. The heap's start
+// is left out, so that a small shader clears no such page.
+void dxil_use_huge_pages() {
+#ifdef __GLIBC__
+  constexpr uintptr_t HugePage = 2 << 20, Reserve = 64 * HugePage;
+  uintptr_t Start = alignTo(reinterpret_cast<uintptr_t>(sbrk(0)), HugePage) + HugePage;
+  mallopt(M_MMAP_THRESHOLD, 16 * HugePage);
+  mallopt(M_TRIM_THRESHOLD, 4 * Reserve);
+  mallopt(M_TOP_PAD, Reserve);
+  void *volatile Growth = malloc(HugePage);
+  free(Growth);
+  madvise(reinterpret_cast<void *>(Start), Reserve - 2 * HugePage, MADV_HUGEPAGE);
+  mallopt(M_TOP_PAD, HugePage);
+#endif
 }
 
 void dxil_exit_on_crash(const char *Prefix, size_t MemoryLimit) {

@@ -81,11 +81,18 @@ unsafe extern "C" {
     pub fn dxil_split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn dxil_placeholder_select(condition: LLVMValueRef, option: LLVMValueRef) -> LLVMValueRef;
     pub fn dxil_replace_fast_math(instruction: LLVMValueRef, flags: c_uint);
+    pub fn dxil_operand_count(value: LLVMValueRef) -> c_uint;
+    pub fn dxil_operand(user: LLVMValueRef, index: c_uint) -> LLVMValueRef;
+    pub fn dxil_is_small_int(value: LLVMValueRef) -> bool;
+    pub fn dxil_called_function(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxil_has_reserved_name(function: LLVMValueRef) -> bool;
+    pub fn dxil_next_instruction(instruction: LLVMValueRef) -> LLVMValueRef;
     pub fn dxil_is_removable(instruction: LLVMValueRef) -> bool;
     pub fn dxil_take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxil_keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);
     pub fn dxil_drop_debug_records(instruction: LLVMValueRef);
     pub fn dxil_copy_call_without_bundles(call: LLVMValueRef) -> LLVMValueRef;
     pub fn dxil_drop_promises(function_or_call: LLVMValueRef);
+    pub fn dxil_use_huge_pages();
     pub fn dxil_exit_on_crash(prefix: *const c_char, memory_limit: usize);
 }

@@ -7,7 +7,7 @@ use llvm_sys::LLVMValueKind::*;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use super::{Borrow, Type, linked, take_message};
+use super::{Borrow, Type, linked, shim, take_message};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -103,7 +103,7 @@ impl<'a> Value<'a> {
     }
 
     fn is_small_int(self) -> bool {
-        self.raw_kind() == LLVMConstantIntValueKind && self.ty().is_int() && self.ty().bits() <= 64
+        llvm!(shim::dxil_is_small_int(self.0))
     }
 
     /// The unsigned value of a constant integer of at most 64 bits.
@@ -159,8 +159,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn operand_count(self) -> u32 {
-        let is_user = !llvm!(LLVMIsAUser(self.0)).is_null();
-        if is_user { llvm!(LLVMGetNumOperands(self.0)) as u32 } else { 0 }
+        llvm!(shim::dxil_operand_count(self.0))
     }
 
     pub fn operand(self, index: u32) -> Self {
@@ -170,7 +169,7 @@ impl<'a> Value<'a> {
 
     /// An operand that the value's kind guarantees.
     pub(super) fn known_operand(self, index: u32) -> Self {
-        Self::new(llvm!(LLVMGetOperand(self.0, index)))
+        Self::new(llvm!(shim::dxil_operand(self.0, index)))
     }
 
     pub fn operands(self) -> impl Iterator<Item = Self> + Clone {

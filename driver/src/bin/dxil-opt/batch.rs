@@ -1,6 +1,6 @@
 //! Compiles many files into a folder.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -151,22 +151,10 @@ fn compile_all(jobs: &[Job], workers: usize) -> Result<usize> {
     let style = ProgressStyle::with_template("Compiling [{bar:40}] {pos}/{len}")?;
     let progress = ProgressBar::new(jobs.len() as u64).with_style(style.progress_chars("=> "));
     let next = &AtomicUsize::new(0);
-    let queue = move || std::iter::repeat_with(move || next.fetch_add(1, Ordering::Relaxed));
     let (sender, verdicts) = mpsc::channel();
     let failed = thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers.min(jobs.len())) {
-            scope.spawn(move || {
-                let mut worker = Worker::default();
-                queue().map_while(|index| Some((index, jobs.get(index)?))).try_for_each(
-                    |(index, job)| {
-                        let obstacle = job.obstacle.as_ref().map(Verdict::failed);
-                        sender.send((
-                            index,
-                            obstacle.unwrap_or_else(|| worker.compile(&job.input, &job.stem)),
-                        ))
-                    },
-                )
-            });
+            scope.spawn(move || work(jobs, next, workers, &sender));
         }
         let (mut waiting, mut shown, mut failed) = (BTreeMap::new(), 0, 0);
         for (index, verdict) in verdicts {
@@ -186,4 +174,33 @@ fn compile_all(jobs: &[Job], workers: usize) -> Result<usize> {
     });
     progress.finish_and_clear();
     Ok(failed)
+}
+
+/// Keeps one worker busy with the jobs from `next` on, until there are none or no one listens.
+fn work(
+    jobs: &[Job],
+    next: &AtomicUsize,
+    workers: usize,
+    verdicts: &mpsc::Sender<(usize, Verdict)>,
+) -> Option<()> {
+    let (mut worker, mut asked) = (Worker::default(), VecDeque::new());
+    loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        match jobs.get(index) {
+            Some(Job { obstacle: Some(error), .. }) => {
+                verdicts.send((index, Verdict::failed(error))).ok()?
+            }
+            Some(job) => {
+                worker.ask(&job.input, &job.stem);
+                asked.push_back(index);
+            }
+            None if asked.is_empty() => return None,
+            None => {}
+        }
+        // With a job in hand a worker never waits for us. The last ones go to whichever is free.
+        let ahead = usize::from(index + 2 * workers < jobs.len());
+        for index in asked.drain(..asked.len().saturating_sub(ahead)) {
+            verdicts.send((index, worker.answer())).ok()?;
+        }
+    }
 }

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, anyhow};
 use dxil_opt as _; // Brings LLVM's libraries to the link.
-use dxil_passes::ir::Context;
+use dxil_passes::ir::{Context, use_huge_pages};
 use dxil_passes::pipeline::PASSES;
 
 use arguments::Arguments;
@@ -42,6 +42,7 @@ fn run() -> Result<()> {
     if let Some(answer) = answer_query(&arguments)? {
         return files::write_stdout(&answer);
     }
+    use_huge_pages();
     let compiler = Compiler::new(&arguments)?;
     if arguments.worker {
         return worker::serve(&compiler);

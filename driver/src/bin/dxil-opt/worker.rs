@@ -3,6 +3,7 @@
 //! A worker is this program with the same arguments. It reads pairs of paths, each ended by a NUL,
 //! and answers each pair on standard error with its messages and then a verdict.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -48,23 +49,40 @@ pub fn serve(compiler: &Compiler<'_>) -> Result<()> {
 
 /// The batch's side. The process starts when it is needed, and anew after a crash.
 #[derive(Default)]
-pub struct Worker(Option<(Child, BufReader<ChildStderr>)>);
+pub struct Worker {
+    process: Option<(Child, BufReader<ChildStderr>)>,
+    /// The requests that have no verdict yet.
+    requests: VecDeque<Vec<u8>>,
+    /// How many of those the present process has been given.
+    sent: usize,
+}
 
 impl Worker {
-    pub fn compile(&mut self, input: &Path, stem: &Path) -> Verdict {
-        self.exchange(input, stem).context("a worker process failed").unwrap_or_else(|error| {
-            self.stop();
-            Verdict::failed(&error)
-        })
+    pub fn ask(&mut self, input: &Path, stem: &Path) {
+        let request = [input.as_os_str().as_bytes(), b"\0", stem.as_os_str().as_bytes(), b"\0"];
+        self.requests.push_back(request.concat());
     }
 
-    fn exchange(&mut self, input: &Path, stem: &Path) -> Result<Verdict> {
-        let (child, answers) = match &mut self.0 {
+    /// The verdict on the oldest request.
+    pub fn answer(&mut self) -> Verdict {
+        let verdict = self.exchange().context("a worker process failed").unwrap_or_else(|error| {
+            self.stop();
+            Verdict::failed(&error)
+        });
+        self.requests.pop_front();
+        self.sent = if self.process.is_some() { self.requests.len() } else { 0 };
+        verdict
+    }
+
+    fn exchange(&mut self) -> Result<Verdict> {
+        let (child, answers) = match &mut self.process {
             Some(running) => running,
             idle => idle.insert(start()?),
         };
-        let request = [input.as_os_str().as_bytes(), b"\0", stem.as_os_str().as_bytes(), b"\0"];
-        child.stdin.as_ref().context("it has no input")?.write_all(&request.concat())?;
+        for request in self.requests.range(self.sent..) {
+            // If the process has ended, its answer will say why.
+            _ = child.stdin.as_ref().context("it has no input")?.write_all(request);
+        }
 
         let mut answer = Vec::new();
         while answers.read_until(b'\n', &mut answer)? > 0 {
@@ -76,7 +94,7 @@ impl Worker {
             }
         }
         let status = child.wait()?;
-        self.0 = None;
+        self.process = None;
         let mut messages = String::from_utf8_lossy(&answer).into_owned();
         if status.code() != Some(1) || messages.is_empty() {
             messages += &report::describe(&anyhow!("the worker process ended with {status}"));
@@ -85,7 +103,7 @@ impl Worker {
     }
 
     fn stop(&mut self) {
-        if let Some((mut child, answers)) = self.0.take() {
+        if let Some((mut child, answers)) = self.process.take() {
             // It ends when its pipes close, and has no more to say.
             drop(answers);
             _ = child.wait();
