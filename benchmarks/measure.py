@@ -1,4 +1,4 @@
-"""Times whole processes, and counts the instructions in a container."""
+"""Measures whole processes, and counts the instructions in a container."""
 
 import os
 import re
@@ -7,37 +7,31 @@ import struct
 import subprocess
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    bytes: int
-
-
-def run(commands: Sequence[Command]) -> Cost:
-    """The time of all the commands in turn, and the most memory that any had."""
+def run(commands: Sequence[Command]) -> float:
+    """The seconds that all the commands take in turn."""
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-    environment, peak, start = dict(os.environb), 0, time.perf_counter()
+    environment, start = dict(os.environb), time.perf_counter()
     for command in commands:
-        _, status, usage = os.wait4(os.posix_spawnp(command[0], tuple(command), environment, file_actions=silence), 0)
-        if status != 0:
+        if os.waitpid(os.posix_spawnp(command[0], tuple(command), environment, file_actions=silence), 0)[1] != 0:
             raise SystemExit(f"bench: this failed: {' '.join(map(str, command))}")
-        peak = max(peak, usage.ru_maxrss * 1024)
-    return Cost(time.perf_counter() - start, peak)
+    return time.perf_counter() - start
 
 
-def compare(rounds: int, *jobs: Sequence[Command]) -> list[Cost]:
-    """The median cost of each job. They take turns, so that a busy spell slows all alike."""
+def compare(rounds: int, *jobs: Sequence[Command]) -> list[float]:
+    """The median time of each job. They take turns, so that a busy spell slows all alike."""
     results = [[run(job) for job in jobs] for _ in range(rounds)]
-    return [
-        Cost(statistics.median(cost.seconds for cost in costs), max(cost.bytes for cost in costs))
-        for costs in zip(*results, strict=True)
-    ]
+    return [statistics.median(times) for times in zip(*results, strict=True)]
+
+
+def peak_bytes(command: Command) -> int:
+    """Through GNU time, since a child of this process would start out with its peak."""
+    run([["time", "--format=%M", "--output=peak", *command]])
+    return int(Path("peak").read_text()) * 1024
 
 
 def instructions(container: Path) -> int:

@@ -79,6 +79,19 @@ def tangled_loops(count: int) -> str:
     return module(count, step)
 
 
+def variables(count: int) -> str:
+    """Each is written on two paths, and lives only briefly."""
+
+    def step(n: int, m: int) -> str:
+        return (
+            f"store i32 %x{n}, ptr %v{n}\n{branch(n, f'b{n}', f'j{n}')}"
+            f"b{n}:\n%y{n} = atomicrmw add ptr %out, i32 %x{n} monotonic\nstore i32 %y{n}, ptr %v{n}\nbr label %j{n}\n"
+            f"j{n}:\n%x{m} = load i32, ptr %v{n}\n"
+        )
+
+    return module(count, step, start="".join(f"%v{n} = alloca i32\n" for n in range(count)))
+
+
 def functions(count: int) -> str:
     outside = "".join(
         f"define internal i32 @f{n}(i32 %x) {{\n%y = mul i32 %x, %x\n%z = add i32 %y, {n}\nret i32 %z\n}}\n"
@@ -152,6 +165,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
         early_returns,
         tangled_loops,
         expanded_loops,
+        variables,
         functions,
         nested_calls,
         exports,

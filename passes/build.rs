@@ -3,7 +3,8 @@
 use std::process::Command;
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/ir/shim.cpp");
+    let sources = ["src/ir/promote.cpp", "src/ir/shim.cpp"];
+    sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     let llvm_config = std::env::var("LLVM_SYS_221_PREFIX")
         .map_or("llvm-config-22".into(), |prefix| format!("{prefix}/bin/llvm-config"));
@@ -29,6 +30,6 @@ fn main() {
         .flags(["-isystem", &include, "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden"])
         .define("NDEBUG", None)
         .debug(false)
-        .file("src/ir/shim.cpp")
+        .files(sources)
         .compile("dxil_llvm_shim");
 }

@@ -20,7 +20,6 @@
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 #include <csignal>
 #include <cstring>
@@ -165,18 +164,6 @@ void dxil_delete_body(LLVMValueRef F) {
 
 void dxil_remove_unreachable_blocks(LLVMValueRef F) {
   removeUnreachableBlocks(*unwrap<Function>(F));
-}
-
-void dxil_promote_allocas(LLVMValueRef Fn) {
-  Function &F = *unwrap<Function>(Fn);
-  SmallVector<AllocaInst *> Allocas;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isAllocaPromotable(Alloca))
-      Allocas.push_back(Alloca);
-  if (Allocas.empty())
-    return;
-  DominatorTree Dominators(F);
-  PromoteMemToReg(Allocas, Dominators);
 }
 
 // Says whether a loop has several entries.

@@ -21,9 +21,13 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         Ok(())
     })?;
     module.simplify_functions();
-    module.run_stock("function(early-cse,adce)")?;
+    module.run_stock("function(early-cse)")?;
     module.simplify_functions();
-    Ok(())
+    // Dead cycles of phis too. LLVM's `adce` takes quadratic time in the number of blocks.
+    module.edit(|b| {
+        b.instructions().for_each(|instruction| b.discard_if_unused(instruction));
+        Ok(())
+    })
 }
 
 /// Makes each handle that is known at compile time once, at the start of its function.

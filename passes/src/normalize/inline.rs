@@ -7,8 +7,6 @@ use crate::ir::{Editor, Function, Inst, Module, Rewrite, Support, Value, ValueKi
 use crate::limits;
 use crate::target::Target;
 
-const SIMPLIFY: &str = "function(sroa<modify-cfg>,early-cse,simplifycfg)";
-
 pub fn run(module: &mut Module<'_>) -> Outcome {
     let target = Target::of(module.view())?;
     let kept: Vec<_> = constructors::list(module.view()).iter().map(|f| f.name_bytes()).collect();
@@ -16,18 +14,16 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
     module.edit(|b| constructors::call_from_entries(b, target))?;
     // Before inlining, so that each function is simplified once and not in every copy.
-    module.simplify_functions();
+    keep_locals_in_registers(module)?;
 
     for depth in 0.. {
         let has_calls = growth::check(module.view(), &is_kept)?;
         module.inline_into(is_kept);
         module.delete_bodies(|function| !is_kept(function) && !is_reached_by_pointer(function));
         let localized = localize_globals(module, target)?;
-        let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
         if has_calls || localized {
-            module.run_stock(SIMPLIFY)?;
-        } else if module.view().instructions().any(is_alloca) {
-            module.run_stock("function(sroa<modify-cfg>)")?;
+            keep_locals_in_registers(module)?;
+            module.run_stock("function(early-cse,simplifycfg)")?;
         }
         let is_pending = |call: &Value<'_>| match call.inst() {
             Inst::Call(callee) => is_indirect(*call, callee) || is_defined(callee),
@@ -52,6 +48,15 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
             .for_each(|hint| b.erase(hint));
         Ok(())
     })
+}
+
+fn keep_locals_in_registers(module: &mut Module<'_>) -> Outcome {
+    module.simplify_functions();
+    let mut entries =
+        module.view().definitions().flat_map(|function| function.entry().instructions());
+    let has_locals = entries.any(|instruction| matches!(instruction.inst(), Inst::Alloca { .. }));
+    drop(entries);
+    if has_locals { module.run_stock("function(sroa<modify-cfg>)") } else { Ok(()) }
 }
 
 fn is_defined(callee: Value<'_>) -> bool {
