@@ -178,6 +178,15 @@ class ControlFlow(Table):
             }""",
         ),
         Case(
+            "a lifetime that starts late, as for clang's inout",
+            ["i32"],
+            """%copy = alloca i32
+            store i32 %a, ptr %copy
+            call void @llvm.lifetime.start(ptr %copy)
+            i32 <- load i32, ptr %copy""",
+            expect=list,
+        ),
+        Case(
             "a trap that is not reached",
             ["i32"],
             """%is_lost = icmp ugt i32 %local, 999

@@ -3,7 +3,6 @@
 
 ; CHECK-LABEL: define i32 @f(
 ; CHECK-NEXT: %slot = alloca i32
-; CHECK-NEXT: store i32 undef, ptr %slot
 ; CHECK-NEXT: %x = load i32, ptr %slot, align 4{{$}}
 ; CHECK-NEXT: br i1 %c, label %yes, label %no, !hlsl.controlflow.hint
 ; CHECK: ret i32 %x

@@ -88,7 +88,7 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-legalize-integers", retype::integers::run, "Computes integers of any width exactly in those that DXIL has."),
     pass("dxil-clean-up", lower::clean_up::run, "Shares handles and equal values, and removes dead code."),
     pass("dxil-legalize-control-flow", control_flow::run, "Turns `unreachable`, traps and idle endless loops into returns, and gives other endless loops an exit that is never taken."),
-    pass("dxil-untangle-control-flow", untangle::run, "Nests the branches of a function that has irreducible loops, loops with several ways back, jumps out of several loops, or many crossing paths."),
+    pass("dxil-untangle-control-flow", untangle::run, "Nests the branches of a function that has irreducible loops, loops with several ways in or back, jumps out of several loops, or many crossing paths."),
     pass("dxil-merge-accesses", merge::run, "Merges neighbouring loads or stores of a structured buffer."),
     pass("dxil-resource-implicit-binding", implicit_binding::run, "Gives registers to the resources that name none."),
     pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),

@@ -111,13 +111,6 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let b = self.b;
         match instruction.inst() {
             Inst::Binary(..) | Inst::Branch(_) => Ok(Rewrite::Keep),
-            Inst::Store { value, pointer }
-                if value.is_undefined()
-                    && matches!(pointer.inst(), Inst::Alloca { .. })
-                    && self.scope == Scope::Everything =>
-            {
-                Ok(Rewrite::Erase)
-            }
             Inst::Load(pointer)
             | Inst::Store { pointer, .. }
             | Inst::AtomicRmw { pointer, .. }

@@ -74,15 +74,7 @@ fn regroup_through_integer<'a>(b: &Editor<'a>, from: Value<'a>, to: Type<'a>) ->
 fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
     let constant = |value| Rewrite::With(call.ty().int(value));
     Ok(match call.intrinsic() {
-        Some(Intrinsic::LifetimeStart) => {
-            // This spares the search for an earlier value.
-            if let Inst::Alloca { ty, .. } = call.operand(0).inst()
-                && ty.scalar().is_number()
-            {
-                b.store(ty.undef(), call.operand(0), call.operand(0).alignment());
-            }
-            Rewrite::Erase
-        }
+        // Lifetimes are not to be trusted: clang 22 starts that of an `inout` copy after filling it.
         Some(which) if which.support() == Support::Dropped => Rewrite::Erase,
         Some(which) if which.support() == Support::Identity => Rewrite::With(call.operand(0)),
         Some(Intrinsic::IsConstant) => constant(call.operand(0).is_constant().into()),
