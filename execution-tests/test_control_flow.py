@@ -187,6 +187,26 @@ class ControlFlow(Table):
             expect=list,
         ),
         Case(
+            "a local that only a loop uses keeps its value between rounds",
+            ["i32"],
+            """%kept = alloca i32
+            br label %round
+            round:
+            %n = phi i32 [0, %entry], [%m, %next]
+            %is_first = icmp eq i32 %n, 0
+            br i1 %is_first, label %first, label %next
+            first:
+            store i32 %a, ptr %kept
+            br label %next
+            next:
+            %seen = load i32, ptr %kept
+            %m = add i32 %n, 1
+            %more = icmp ult i32 %n, %local
+            br i1 %more, label %round, label %done
+            done:
+            i32 <- %seen""",
+        ),
+        Case(
             "a trap that is not reached",
             ["i32"],
             """%is_lost = icmp ugt i32 %local, 999

@@ -3,6 +3,8 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
@@ -12,7 +14,21 @@
 
 using namespace llvm;
 
-static void promote(AllocaInst *Alloca, const DominatorTree &Dominators) {
+using BlockSet = SmallPtrSet<BasicBlock *, 16>;
+
+// A block before all accesses to which no store can lead, so no search need go past it.
+static BasicBlock *findStart(AllocaInst *Alloca, const DominatorTree &Dominators,
+                             const BlockSet &InCycles) {
+  BasicBlock *Start = nullptr;
+  for (User *Access : Alloca->users()) {
+    BasicBlock *Block = cast<Instruction>(Access)->getParent();
+    if (!Start || !Dominators.dominates(Start, Block))
+      Start = Start ? Dominators.findNearestCommonDominator(Start, Block) : Block;
+  }
+  return Start && !InCycles.contains(Start) ? Start : Alloca->getParent();
+}
+
+static void promote(AllocaInst *Alloca, BasicBlock *Start, const DominatorTree &Dominators) {
   MapVector<BasicBlock *, SmallVector<Instruction *, 4>> Accesses;
   for (User *U : Alloca->users())
     Accesses[cast<Instruction>(U)->getParent()].push_back(cast<Instruction>(U));
@@ -23,7 +39,7 @@ static void promote(AllocaInst *Alloca, const DominatorTree &Dominators) {
   Value *Uninitialized = UndefValue::get(Alloca->getAllocatedType());
   for (auto &[Block, List] : Accesses) {
     sort(List, [](Instruction *A, Instruction *B) { return A->comesBefore(B); });
-    Value *Held = Block->isEntryBlock() ? Uninitialized : nullptr;
+    Value *Held = Block == Start ? Uninitialized : nullptr;
     for (Instruction *Access : List)
       if (isa<StoreInst>(Access))
         Held = Access->getOperand(0);
@@ -35,7 +51,7 @@ static void promote(AllocaInst *Alloca, const DominatorTree &Dominators) {
 
   SSAUpdater Updater;
   Updater.Initialize(Alloca->getAllocatedType(), Alloca->getName());
-  Updater.AddAvailableValue(Alloca->getParent(), Uninitialized);
+  Updater.AddAvailableValue(Start, Uninitialized);
   for (auto [Block, Held] : Stored)
     Updater.AddAvailableValue(Block, Held);
   for (auto &[Load, Held] : Loads) {
@@ -68,6 +84,10 @@ extern "C" void dxil_promote_allocas(LLVMValueRef Fn) {
   if (Allocas.empty())
     return;
   DominatorTree Dominators(F);
+  BlockSet InCycles;
+  for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      InCycles.insert_range(*Component);
   for (AllocaInst *Alloca : Allocas)
-    promote(Alloca, Dominators);
+    promote(Alloca, findStart(Alloca, Dominators, InCycles), Dominators);
 }
