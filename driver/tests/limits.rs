@@ -42,6 +42,7 @@ fn arithmetic_that_expands_too_far() {
     for (op, ty, limit) in [
         ("mul", "<256 x i4096>", "too many instructions"),
         ("udiv", "<8192 x i128>", "too many instructions"),
+        ("udiv", "<256 x i4096>", "too many instructions"),
         ("add", "<16384 x i4096>", "too many scalars"),
         ("add", "<16384 x i1>", "too many bits"),
         ("add", "<1000000 x i32>", "too many scalars"),

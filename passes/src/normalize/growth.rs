@@ -75,7 +75,7 @@ fn weight(instruction: Value<'_>) -> u64 {
     let per_lane = match op {
         _ if limbs <= 1 => 1,
         Some(BinaryOp::Mul) if !instruction.operands().any(Value::is_constant) => 8 * limbs * limbs,
-        Some(op) if op.is_division() => 100 * limbs,
+        Some(op) if op.is_division() => 200 * limbs,
         _ => limbs,
     };
     u64::from(ty.lanes()) * per_lane
