@@ -25,6 +25,10 @@ impl<'a> Block<'a> {
             .map(Value::new)
     }
 
+    pub fn phis(self) -> impl Iterator<Item = Value<'a>> {
+        self.instructions().take_while(|instruction| instruction.is_phi())
+    }
+
     pub fn terminator(self) -> Value<'a> {
         Value::new(llvm!(LLVMGetBasicBlockTerminator(self.0)))
     }

@@ -24,8 +24,7 @@ pub fn hold_in_loops(b: &Editor<'_>) {
         b.after(call);
         b.when(b.not(b.intrinsic(OPAQUE_TRUE, b.bool(), &[])), || {
             let from = b.jump(token.block()).block();
-            let phis = token.block().instructions().take_while(|value| value.is_phi());
-            phis.for_each(|phi| b.add_incoming(phi, phi, from));
+            token.block().phis().for_each(|phi| b.add_incoming(phi, phi, from));
         });
     }
 }

@@ -52,10 +52,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 
 fn keep_locals_in_registers(module: &mut Module<'_>) -> Outcome {
     module.simplify_functions();
-    let mut entries =
-        module.view().definitions().flat_map(|function| function.entry().instructions());
-    let has_locals = entries.any(|instruction| matches!(instruction.inst(), Inst::Alloca { .. }));
-    drop(entries);
+    let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
+    let has_locals = module.view().definitions().any(|f| f.entry().instructions().any(is_alloca));
     if has_locals { module.run_stock("function(sroa<modify-cfg>)") } else { Ok(()) }
 }
 

@@ -25,10 +25,6 @@ pub struct Rewiring<'a, 'b> {
     incoming: OrderedMap<Value<'a>, Vec<(Value<'a>, Block<'a>)>>,
 }
 
-fn phis(block: Block<'_>) -> impl Iterator<Item = Value<'_>> {
-    block.instructions().take_while(|instruction| instruction.is_phi())
-}
-
 impl<'a, 'b> Rewiring<'a, 'b> {
     pub fn new(b: &'b Editor<'a>, function: Function<'a>) -> Self {
         let mut sources: OrderedMap<_, OrderedMap<_, SmallVec<_>>> =
@@ -56,7 +52,7 @@ impl<'a, 'b> Rewiring<'a, 'b> {
             values: OrderedMap::default(),
         };
         let mut edges: Vec<_> = sources.iter().map(edge).collect();
-        for phi in phis(block) {
+        for phi in block.phis() {
             for (value, from) in phi.incoming() {
                 sources
                     .get_index_of(&from)
@@ -71,7 +67,7 @@ impl<'a, 'b> Rewiring<'a, 'b> {
     pub fn connect(&mut self, edge: &Edge<'a>, slots: &[u32], to: Block<'a>) {
         for &slot in slots {
             self.b.set_successor(edge.from.terminator(), slot, to);
-            for phi in phis(to) {
+            for phi in to.phis() {
                 let value = edge.values.get(&phi).copied().unwrap_or(phi.ty().poison());
                 self.incoming.entry(phi).or_default().push((value, edge.from));
             }
@@ -133,7 +129,7 @@ impl<'a, 'b> Rewiring<'a, 'b> {
     pub fn test_for(&mut self, mut edge: Edge<'a>, to: Block<'a>, weight: usize) -> Edge<'a> {
         self.b.branch(self.b.eq(edge.target, self.number(to)), to, to);
         self.connect(&edge, &[0], to);
-        phis(to).for_each(|phi| _ = edge.values.swap_remove(&phi));
+        to.phis().for_each(|phi| _ = edge.values.swap_remove(&phi));
         Edge { slots: SmallVec::from_slice(&[1]), weight: edge.weight - weight, ..edge }
     }
 
