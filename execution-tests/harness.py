@@ -15,13 +15,19 @@ from typing import ClassVar
 
 from edges import Row, edge_rows
 from host.dispatch import run_container
+from host.formats import Channel
+from host.library import Library
 from host.numbers import FORMATS, mask
 from host.reference import run_input
-from host.resources import Buffer
-from host.tools import DXIL_OPT, LLVM, Failure, compile_shader, run
+from host.resources import Bindings, Buffer
+from host.tools import DXIL_OPT, LLVM, Failure, run
+from host.translate import NO_IMPORTS, Imports
+from host.validation import compile_shader
 from shader import GROUP_SIZE, Result, Shader, bits_of, dxil_target, slot_size
 
 Oracle = Callable[[Sequence[Row]], Sequence[Row]]
+# What the results' buffer holds at first. With zeros, a lost store of zero would pass.
+UNWRITTEN = b"\xa5"
 TOLERANCES = {"half": 4e-3, "bfloat": 2e-2, "float": 1e-5, "double": 1e-15}
 
 
@@ -39,7 +45,12 @@ class Case:
     most_rows: int = 64
     # More buffers by register, each with the size of its texels. `t0` and `u0` are taken.
     buffers: Mapping[str, tuple[bytes, int]] = field(default_factory=dict)
+    # The buffers among those that have a narrow format.
+    formats: Mapping[str, Channel] = field(default_factory=dict)
+    # Looks at those buffers after the container has run, and raises a `Failure` if they are wrong.
+    inspect: Callable[[Bindings], None] | None = None
     target: str = dxil_target()
+    options: Sequence[str] = ()
     optimize_first: bool = False
     keeps_nan_payloads: bool = False
 
@@ -47,6 +58,11 @@ class Case:
 def each(function: Callable[..., Row]) -> Oracle:
     """An oracle for threads that do not cooperate."""
     return lambda rows: [function(*row) for row in rows]
+
+
+def require_equal(what: str, found: object, wanted: object) -> None:
+    if found != wanted:
+        raise Failure(f"{what}: {found!r}, not {wanted!r}")
 
 
 @contextlib.contextmanager
@@ -81,7 +97,8 @@ def compare(case: Case, shader: Shader, rows: Sequence[Row], wanted: Sequence[Ro
     wrong: dict[Result, str] = {}
     for thread, (row, *both) in enumerate(zip(rows, wanted, found, strict=True)):
         for result, a, b in zip(shader.results, *both, strict=True):
-            a &= mask(bits_of(result.type))
+            # An oracle may give a number that does not fit. A result that the host skips stays as it was.
+            a &= mask(bits_of(result.type)) if case.expect else -1
             if result not in wrong and a != b and (case.keeps_nan_payloads or not is_excused(result, a, b)):
                 given = ", ".join(map(show, shader.inputs, row))
                 wrong[result] = f"{result.source}\n  is {show(result.type, b)}, not {show(result.type, a)}"
@@ -94,8 +111,10 @@ def execute(case: Case, shader: Shader, rows: Sequence[Row], file: Path) -> tupl
     """Gives each thread's results, and the case's own buffers."""
     sizes = list(map(slot_size, shader.inputs))
     given = b"".join(value.to_bytes(size, "little") for row in rows for value, size in zip(row, sizes, strict=True))
-    buffers = {name: Buffer(bytearray(data), texel) for name, (data, texel) in case.buffers.items()}
-    out = bytearray(shader.stride * len(rows))
+    buffers = {
+        name: Buffer(bytearray(data), texel, case.formats.get(name)) for name, (data, texel) in case.buffers.items()
+    }
+    out = bytearray(UNWRITTEN * shader.stride * len(rows))
     runner = run_container if file.suffix == ".dxil" else run_input
     runner(file, {"t0": Buffer(bytearray(given)), "u0": Buffer(out), **buffers}, (len(rows) // GROUP_SIZE, 1, 1))
     cuts = list(itertools.pairwise(itertools.accumulate((slot_size(it.type) for it in shader.results), initial=0)))
@@ -108,8 +127,8 @@ def lower(case: Case, source: Path) -> Path:
     if case.optimize_first:
         run(LLVM / "opt", "-O2", "-S", source, "-o", source := source.with_name("optimized.ll"))
     if 'triple = "dxil' in case.target:
-        return compile_shader(source)
-    run(DXIL_OPT, "-S", source, "-o", lowered := source.with_name("lowered.ll"))
+        return compile_shader(source, *case.options)
+    run(DXIL_OPT, "-S", *case.options, source, "-o", lowered := source.with_name("lowered.ll"))
     return lowered
 
 
@@ -127,6 +146,24 @@ def check(case: Case) -> None:
             for at, (a, b) in enumerate(zip(buffer.data, buffers[name].data, strict=True)):
                 if a != b:
                     raise Failure(f"byte {at} of {name} is {b:#x}, not {a:#x}")
+        if case.inspect:
+            case.inspect(buffers)
+
+
+def words(*values: int) -> Buffer:
+    return Buffer(bytearray(b"".join((value & mask(32)).to_bytes(4, "little") for value in values)))
+
+
+class Modules(unittest.TestCase):
+    """For tests that need a whole module of their own."""
+
+    def compile(self, text: str, *options: str) -> Path:
+        source = Path(self.enterContext(tempfile.TemporaryDirectory()), "input.ll")
+        source.write_text(text)
+        return compile_shader(source, *options)
+
+    def library(self, text: str, imports: Imports = NO_IMPORTS, model: int = 6, **bindings: Buffer) -> Library:
+        return Library(self.compile(dxil_target(model, stage="library") + text), bindings, imports)
 
 
 class Table(unittest.TestCase):

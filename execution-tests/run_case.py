@@ -35,6 +35,8 @@ def is_close(expect: dict[str, Any], wanted: int, found: int) -> bool:
     a, b = form.decode(wanted), form.decode(found)
     if a == b or (math.isnan(a) and math.isnan(b)) or (b == 0 and form.is_denormal(wanted)):
         return True
+    if math.isnan(a) or math.isnan(b):
+        return False
     if rule == "epsilon":
         return bool(abs(a - b) < expect["tolerance"])
     steps = abs(wanted - found) if (wanted ^ found) < form.sign else (wanted + found) & ~form.sign
@@ -45,6 +47,8 @@ def differences(expect: dict[str, Any], buffer: Buffer) -> Iterator[str]:
     if expect.get("counter", buffer.counter) != buffer.counter:
         yield f"{expect['resource']}: the counter is {buffer.counter}, not {expect['counter']}"
     data, size = bytes.fromhex(expect.get("data", "")), component_size(expect.get("format", ""))
+    if len(data) > len(buffer.data):
+        yield f"{expect['resource']} has {len(buffer.data)} bytes, not {len(data)}"
     for at in range(0, len(data), size):
         wanted, found = (int.from_bytes(each[at : at + size], "little") for each in (data, buffer.data))
         if not is_close(expect, wanted, found):
@@ -56,6 +60,7 @@ def main() -> int:
     parser.add_argument("shader", type=Path, help="a container, or a .ll or .bc file")
     parser.add_argument("case", type=Path)
     parser.add_argument("--dump", action="store_true", help="print the writable buffers instead")
+    parser.add_argument("--entry", help="the entry point, if a library has several")
     options = parser.parse_args()
     case = json.loads(options.case.read_text())
     resources = {resource["name"]: resource for resource in case["resources"]}
@@ -65,8 +70,10 @@ def main() -> int:
         for element, data in enumerate(it["data"])
     }
     try:
-        run = run_input if options.shader.suffix in (".ll", ".bc") else run_container
-        run(options.shader, bindings, case["groups"])
+        if options.shader.suffix in (".ll", ".bc"):
+            run_input(options.shader, bindings, case["groups"])
+        else:
+            run_container(options.shader, bindings, case["groups"], options.entry)
     except Failure as failure:
         sys.exit(str(failure))
     if options.dump:
@@ -75,6 +82,8 @@ def main() -> int:
                 print(name, buffer.data.hex(), "counter", buffer.counter)
         return 0
     buffers = [(it, bindings[register(resources[it["resource"]], it.get("element", 0))]) for it in case["expect"]]
+    if not buffers:
+        sys.exit("the case expects nothing")
     wrong = [line for expect, buffer in buffers for line in differences(expect, buffer)]
     print("\n".join(wrong[:20]) or f"all {len(buffers)} expectations hold")
     return 1 if wrong else 0

@@ -17,6 +17,7 @@ GROUP_SIZE = 16
 LAYOUT = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-v48:16:16-v96:32:32-v192:64:64"
 LAYOUT_64 = LAYOUT.replace("p:32:32", "p:64:64")
 READ_BYTES, WRITE_BYTES = 'target("dx.RawBuffer", i8, 0, 0)', 'target("dx.RawBuffer", i8, 1, 0)'
+ENTRY = '"hlsl.shader"="compute" "hlsl.numthreads"="1,1,1"'
 BARRIER = "call void @llvm.dx.group.memory.barrier.with.group.sync()"
 # Pointers are inputs and results only in tests for AMDGPU, so they have its sizes.
 POINTER_BITS = {"ptr": 64, "ptr addrspace(1)": 64, "ptr addrspace(3)": 32, "ptr addrspace(5)": 32}
@@ -36,6 +37,14 @@ def bits_of(scalar: str) -> int:
 
 def slot_size(scalar: str) -> int:
     return -(-bits_of(scalar) // 32) * 4
+
+
+def structured(type_: str) -> str:
+    return f'target("dx.RawBuffer", {type_}, 1, 0)'
+
+
+def typed(type_: str) -> str:
+    return f'target("dx.TypedBuffer", {type_}, 1, 0, 0)'
 
 
 def bind(name: str, handle: str, register: int) -> str:
@@ -118,7 +127,7 @@ class Shader:
         return f"{target}\n{outside}\ndefine void @main() {attributes} {{\nentry:\n{code}\n}}\n"
 
 
-def dxil_target(model: int = 6, native_16_bit: bool = False, layout: str = LAYOUT) -> str:
-    text = f'target datalayout = "{layout}"\ntarget triple = "dxil-pc-shadermodel6.{model}-compute"\n'
+def dxil_target(model: int = 6, native_16_bit: bool = False, layout: str = LAYOUT, stage: str = "compute") -> str:
+    text = f'target datalayout = "{layout}"\ntarget triple = "dxil-pc-shadermodel6.{model}-{stage}"\n'
     flag = '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"dx.nativelowprec", i32 1}\n'
     return text + flag * native_16_bit

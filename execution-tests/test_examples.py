@@ -9,7 +9,8 @@ from random import Random
 from harness import scratch_folder
 from host.dispatch import run_container
 from host.resources import Bindings, Buffer
-from host.tools import ROOT, compile_shader
+from host.tools import ROOT
+from host.validation import compile_shader
 
 
 def run_example(path: str, options: str, bindings: Bindings, groups: int) -> None:

@@ -7,12 +7,13 @@ RUN lines may use LLVM's tools by their plain names, and:
     dxil-opt        the driver in the build folder
     %plugin         the pass plugin in the build folder
     %examples       the folder of examples
-    %validate FILE  Microsoft's validator if `dxv` is on PATH, which is also the feature `dxv`
+    %validate FILE  scripts/validate, which also runs `dxv` if that is on PATH; then `dxv` is a feature too
 """
 
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,9 +39,9 @@ config.test_exec_root = str(build / "lit-tests")
 
 # PATH rather than a substitution, which would also rewrite `dxil-opt` inside paths and patterns.
 config.environment["PATH"] = os.pathsep.join([str(build), str(llvm / "bin"), os.environ["PATH"]])
+config.environment["LLVM_SYS_221_PREFIX"] = str(llvm)
 
-dxv = shutil.which("dxv")
-if dxv:
+if shutil.which("dxv"):
     config.available_features.add("dxv")
 else:
     lit_config.note("dxv is not on PATH, so Microsoft's validator checks no container")
@@ -48,5 +49,5 @@ else:
 config.substitutions += [
     ("%plugin", shlex.quote(str(plugin))),
     ("%examples", shlex.quote(str(tests.parent / "examples"))),
-    ("%validate", shlex.quote(dxv) if dxv else "test -s"),
+    ("%validate", shlex.join([sys.executable, str(tests.parent / "scripts/validate")])),
 ]

@@ -1,1 +1,1 @@
-"""Runs compute shaders without a GPU: containers in an interpreter, and input IR through `lli`."""
+"""Checks and runs shaders without a GPU: containers in an interpreter, and input IR through `lli`."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from .numbers import GPU_FORMATS, HALF, Format, Real, divide, fused, mask, signed, width
+from .numbers import GPU_FORMATS, HALF, Format, Real, divide, fused, mask, signed, truncate_to_half, width
 
 Ops = dict[int, Callable[..., object]]
 
@@ -117,14 +117,12 @@ def integer_ops(bits: int) -> Ops:
     }
 
 
-def float_to_half(bits: int) -> int:
-    """Direct3D's conversion rounds toward zero, so no finite number becomes infinite."""
-    value = GPU_FORMATS["float"].decode(bits)
-    return HALF.encode(max(-65504.0, min(value, 65504.0)) if math.isfinite(value) else value, int)
-
-
 def arithmetic_op(code: int, overload: str) -> Callable[..., object] | None:
     if not overload:
-        return {130: float_to_half, 131: lambda x: GPU_FORMATS["float"].encode(HALF.decode(x & 0xFFFF))}.get(code)
+        single = GPU_FORMATS["float"]
+        return {
+            130: lambda x: truncate_to_half(single.decode(x)),
+            131: lambda x: single.encode(HALF.decode(x & 0xFFFF)),
+        }.get(code)
     form = GPU_FORMATS.get(overload)
     return (float_ops(form) if form else integer_ops(width(overload))).get(code)

@@ -1,49 +1,47 @@
-"""Reads a container's program, through LLVM's own bitcode reader."""
+"""Takes a container apart, and fails where a size or an offset does not hold."""
 
-import re
 import struct
-import tempfile
-from pathlib import Path
 from typing import Any
 
-from .tools import LLVM, Failure, run
+from .tools import Failure
 
-WAVE_SIZE_TAGS, THREADS_TAG, STRIDE_TAG = (11, 23), 4, 1
+# The digest covers everything after itself.
+DIGEST = slice(4, 20)
+HEADER_BYTES, PROGRAM_HEADER_BYTES = 32, 24
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise Failure(f"the container is invalid: {fault}")
+
+
+def fields(layout: str, data: bytes, at: int, what: str) -> tuple[Any, ...]:
+    require(at + struct.calcsize(layout) <= len(data), f"{what} is cut short")
+    return struct.unpack_from(layout, data, at)
+
+
+def parts(container: bytes) -> dict[str, bytes]:
+    magic, major, minor, size, count = fields("<4s16xHHII", container, 0, "the header")
+    require((magic, major, minor) == (b"DXBC", 1, 0), "it does not start as one of version 1.0")
+    require(size == len(container), f"its header gives {size} bytes, not {len(container)}")
+    found, end = {}, HEADER_BYTES + 4 * count
+    for start in fields(f"<{count}I", container, HEADER_BYTES, "the table of parts"):
+        require(start == end, f"a part starts at {start}, not at {end}")
+        code, size = fields("<4sI", container, start, "a part's header")
+        name, end = code.decode("latin-1"), start + 8 + size
+        require(end <= len(container) and size % 4 == 0, f"its {name} part cannot have {size} bytes")
+        require(name not in found, f"it has two {name} parts")
+        found[name] = container[start + 8 : end]
+    require(end == len(container), "bytes follow its last part")
+    require("DXIL" in found, "it has no DXIL part")
+    return found
 
 
 def bitcode(container: bytes) -> bytes:
-    (count,) = struct.unpack_from("<I", container, 28)
-    for part in struct.unpack_from(f"<{count}I", container, 32):
-        if container[part : part + 4] == b"DXIL":
-            offset, size = struct.unpack_from("<II", container, part + 24)
-            return container[part + 16 + offset :][:size]
-    raise Failure("the container has no DXIL part")
-
-
-def tags(node: list[Any] | None) -> dict[int, Any]:
-    return dict(zip(node[::2], node[1::2], strict=True)) if node else {}
-
-
-class Program:
-    def __init__(self, container: Path) -> None:
-        with tempfile.NamedTemporaryFile(suffix=".bc") as file:
-            Path(file.name).write_bytes(bitcode(container.read_bytes()))
-            # Today's LLVM refuses DXIL's layout, in which an `i8` may take four bytes.
-            self.text = run(LLVM / "opt", "-S", "-data-layout=e-p:32:32", "-mtriple=unknown", file.name)
-        self.nodes = dict(re.findall(r"^(![\w.]+) = (?:distinct )?!\{(.*)\}$", self.text, re.M))
-        properties = tags(self.metadata("!dx.entryPoints")[0][4])
-        self.threads: list[int] = properties[THREADS_TAG]
-        self.least_wave_size: int | None = next(
-            (properties[tag][0] for tag in WAVE_SIZE_TAGS if tag in properties), None
-        )
-        self.resources: list[list[Any] | None] = (
-            self.metadata("!dx.resources")[0] if "!dx.resources" in self.nodes else []
-        )
-
-    def metadata(self, text: str) -> Any:
-        """A node as nested lists of numbers, with None for all else."""
-        if text in self.nodes:
-            operands = re.sub(r'"[^"]*"', "", self.nodes[text]).split(", ")
-            return [self.metadata(operand) for operand in operands]
-        number = re.fullmatch(r"i\d+ (-?\d+)", text)
-        return int(number[1]) if number else None
+    program = parts(container)["DXIL"]
+    words, magic, offset, size = fields("<4xI4s4xII", program, 0, "the program's header")
+    require(magic == b"DXIL" and 4 * words == len(program), "the program's header does not fit its part")
+    start = 8 + offset
+    require(PROGRAM_HEADER_BYTES <= start <= len(program) - size, "the bitcode lies outside its part")
+    require(program.startswith(b"BC\xc0\xde", start), "the program is not bitcode")
+    return program[start : start + size]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .arithmetic import arithmetic_op
-from .container import Program
+from .program import Program
 from .resources import Bindings, Resources
 from .tools import Failure
-from .translate import BARRIER, Meeting, Thread, Translation
+from .translate import BARRIER, NO_IMPORTS, Identity, Imports, Meeting, Thread, Translation
 from .waves import wave_result
 
 WAVE_SIZE = 8
@@ -19,21 +19,35 @@ def grid(size: Sequence[int]) -> Iterator[list[int]]:
     return (list(reversed(point)) for point in itertools.product(*map(range, reversed(size))))
 
 
-def run_container(container: Path, bindings: Bindings, groups: Sequence[int] = (1, 1, 1)) -> None:
-    """Changes the buffers in place."""
-    program = Program(container)
+def load_code(program: Program, bindings: Bindings, imports: Imports) -> Translation:
     resources = Resources(program, bindings)
-    code = Translation(program.text, lambda *op: resources.op(*op) or arithmetic_op(*op))
-    lanes = program.least_wave_size or WAVE_SIZE
+    return Translation(program.text, lambda *op: resources.op(*op) or arithmetic_op(*op), imports)
+
+
+def identity(whole: list[int], group: list[int], local: list[int], flat: int, lanes: int) -> Identity:
+    return {93: whole, 94: group, 95: local, 96: [flat], 111: [flat % lanes], 112: [lanes]}
+
+
+def run_container(
+    container: Path,
+    bindings: Bindings,
+    groups: Sequence[int] = (1, 1, 1),
+    entry: str | None = None,
+    imports: Imports = NO_IMPORTS,
+) -> None:
+    """Changes the buffers in place. Only a library with several entry points needs `entry`."""
+    program = Program(container)
+    names = [name for name in program.entries if entry in (None, name)]
+    if len(names) != 1:
+        raise Failure(f"name one of the entry points {list(program.entries)}")
+    size, least_wave_size = program.entries[names[0]]
+    code, lanes = load_code(program, bindings, imports), least_wave_size or WAVE_SIZE
     for group in grid(groups):
-        start, threads = code.start_group(), []
-        for flat, local in enumerate(grid(program.threads)):
-            whole = [g * size + at for g, size, at in zip(group, program.threads, local, strict=True)]
-            threads.append(start({93: whole, 94: group, 95: local, 96: [flat], 111: [flat % lanes], 112: [lanes]}))
-        try:
-            run_group(threads, lanes)
-        except ZeroDivisionError:
-            raise Failure("the shader divides by zero") from None
+        shared, threads = code.groupshared(), []
+        for flat, local in enumerate(grid(size)):
+            whole = [g * count + at for g, count, at in zip(group, size, local, strict=True)]
+            threads.append(code.start(names[0], identity(whole, group, local, flat, lanes), shared | code.statics()))
+        run_group(threads, lanes)
 
 
 def run_group(threads: list[Thread], lanes: int) -> None:
@@ -46,6 +60,8 @@ def run_group(threads: list[Thread], lanes: int) -> None:
                 meeting = threads[index].send(reply)
             except StopIteration:
                 continue
+            except ZeroDivisionError:
+                raise Failure("the shader divides by zero") from None
             if meeting is None or (meeting[1] == BARRIER and not meeting[3][0] & SYNCHRONIZES):
                 ready[index] = None
             else:

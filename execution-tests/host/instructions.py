@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 
-from .numbers import GPU_FORMATS, divide, garbage, mask, signed, width
+from .numbers import GPU_FORMATS, Real, divide, garbage, mask, signed, truncate_to_half, width
 from .resources import atomic_result
 from .tools import Failure
 
@@ -73,7 +73,7 @@ def float_cast(opcode: str, source: str, target: str) -> Callable[[int], int]:
 
     if target not in GPU_FORMATS:
         return to_integer
-    encode = GPU_FORMATS[target].encode
+    encode: Callable[[Real], int] = truncate_to_half if target == "half" else GPU_FORMATS[target].encode
     if source in GPU_FORMATS:
         return lambda value: encode(GPU_FORMATS[source].decode(value))
     return lambda value: encode(signed(value, width(source)) if opcode == "sitofp" else value)
@@ -107,4 +107,16 @@ def compare_exchange(pointer: Pointer, expected: int, new: int) -> tuple[int, bo
     return old, old == expected
 
 
-HELPERS = {f.__name__: f for f in (quotient, load, store, atomic_update, compare_exchange, Failure)}
+def extract_lane(vector: tuple[int, ...], index: int, undefined: int) -> int:
+    return vector[index] if index < len(vector) else undefined
+
+
+def insert_lane(vector: tuple[int, ...], value: int, index: int) -> tuple[int, ...]:
+    if index >= len(vector):
+        raise Failure(f"a write to lane {index} of a vector of {len(vector)}")
+    return (*vector[:index], value, *vector[index + 1 :])
+
+
+HELPERS = {
+    f.__name__: f for f in (quotient, extract_lane, insert_lane, load, store, atomic_update, compare_exchange, Failure)
+}

@@ -79,6 +79,11 @@ FORMATS = {"half": HALF, "bfloat": BFLOAT, "float": FLOAT, "double": DOUBLE}
 GPU_FORMATS = {"half": HALF, "float": Format(32, 23, flushes=True), "double": DOUBLE}
 
 
+def truncate_to_half(value: Real) -> int:
+    """Direct3D's conversions to `half` round toward zero, so no finite number becomes infinite."""
+    return HALF.encode(max(-65504.0, min(value, 65504.0)) if math.isfinite(value) else value, int)
+
+
 def width(scalar: str) -> int:
     """The bits of an integer or floating-point type."""
     return FORMATS[scalar].bits if scalar in FORMATS else int(scalar[1:])

@@ -1,7 +1,8 @@
 """Runs a compiler's input natively, to learn what its container must compute.
 
-Buffers are plain memory in the host's data layout, without bounds checks. Each thread runs to
-its end before the next begins, so threads cannot cooperate.
+Buffers are plain memory in the host's data layout, without bounds checks. One that is not bound
+may be written but not read. Each thread runs to its end before the next begins, so threads cannot
+cooperate.
 """
 
 import re
@@ -19,9 +20,13 @@ HANDLE = re.compile(r'target\("dx\.(\w+)", ([^()]*)\)')
 REPLACED = r"@llvm\.(?=dx\.|amdgcn\.|fsh[lr]\.i\d{3})"
 DECLARATION = re.compile(rf"^declare (.*) {REPLACED}([^(]*)\((.*)\).*", re.M)
 SHORT_LENGTH = re.compile(r"^(  .*call void @llvm\.mem(?:cpy|move|set))[.p\d]+i32(\(.*, )i32 (%\S+),", re.M)
+WRAPPING_STEP = re.compile(r"^  (%\S+) = getelementptr (?!inbounds|nusw|nuw)(.*)", re.M)
+STRUCTORS = re.compile(r"^@llvm\.global_([cd])tors = (.*)", re.M)
 # The columns of the table of threads.
 IDENTITIES = {"thread.id.in.group": 6, "thread.id": 0, "group.id": 3, "flattened.thread.id.in.group": 9}
 GAP = 256
+# Buffers that are not bound share this many bytes at the start of memory.
+UNBOUND_BYTES = 4096
 
 # The buffers are a file on standard input. A process for each thread gives it static variables of its own.
 START = """
@@ -49,7 +54,7 @@ fork:
   %is_child = icmp eq i32 %child, 0
   br i1 %is_child, label %run, label %wait
 run:
-  call void {entry}()
+{calls}
   br i1 {forks}, label %exit, label %ended
 wait:
   call i32 @wait(ptr %status)
@@ -72,7 +77,7 @@ def find_buffer(handle: str, offsets: dict[str, int]) -> str:
     kind, parameters = HANDLE.findall(handle)[0]
     class_ = "b" if kind == "CBuffer" else "tu"[int(split_list(parameters)[1])]
     body = "%register = add i32 %a1, %a3\n"
-    found = "null"
+    found = "%memory"
     for n, (name, offset) in enumerate(item for item in offsets.items() if item[0][0] == class_):
         register, _, space = name[1:].partition(",space")
         body += f"""%r{n} = icmp eq i32 %register, {register}
@@ -144,14 +149,37 @@ def widen_length(call: re.Match[str]) -> str:
     return f"  {name} = zext i32 {call[3]} to i64\n{call[1]}{call[2]}i64 {name},"
 
 
+def wrap_at_32_bits(step: re.Match[str]) -> str:
+    """The host's pointers have 64 bits, so a step must leave the upper half alone."""
+    _, base, *indices = split_list(step[2])
+    if any(is_vector(operand) for operand in (base, *indices)):
+        return step[0]
+    name = f"%host.step{step.start()}"
+    return f"""  {name} = getelementptr {step[2]}
+  {name}.from = ptrtoint {base} to i64
+  {name}.to = ptrtoint ptr {name} to i64
+  {name}.high = and i64 {name}.from, -4294967296
+  {name}.low = and i64 {name}.to, 4294967295
+  {name}.both = or i64 {name}.high, {name}.low
+  {step[1]} = inttoptr i64 {name}.both to ptr"""
+
+
+def by_priority(text: str, letter: str) -> list[str]:
+    """The constructors for `c`, or the destructors for `d`."""
+    listed = re.findall(r"\{ i32 (\d+), ptr (@[^,]+),", dict(STRUCTORS.findall(text)).get(letter, ""))
+    return [function for _, function in sorted(listed, key=lambda item: int(item[0]))]
+
+
 def start_function(text: str, groups: Sequence[int], size: int) -> str:
     attributes, *threads = re.findall(r'^attributes (#\d+) .*"hlsl.numthreads"="(\d+),(\d+),(\d+)"', text, re.M)[0]
     counts, table = list(map(int, threads)), []
     for group in grid(groups):
         for flat, local in enumerate(grid(counts)):
             table += [*(g * n + at for g, n, at in zip(group, counts, local, strict=True)), *group, *local, flat]
+    entry = re.findall(rf"^define .*(@\S+)\(\).* {attributes}\b", text, re.M)[0]
+    functions = [*by_priority(text, "c"), entry, *reversed(by_priority(text, "d"))]
     return START.format(
-        entry=re.findall(rf"^define .*(@\S+)\(\).* {attributes}\b", text, re.M)[0],
+        calls="\n".join(f"  call void {function}()" for function in functions),
         forks="true" if re.search(r"^@.* global ", text, re.M) else "false",
         table=", ".join(f"i32 {number}" for number in table),
         words=len(table),
@@ -161,14 +189,17 @@ def start_function(text: str, groups: Sequence[int], size: int) -> str:
 
 def run_input(source: Path, bindings: Bindings, groups: Sequence[int] = (1, 1, 1)) -> None:
     """Changes the buffers in place."""
-    image, offsets = bytearray(), {}
+    image, offsets = bytearray(UNBOUND_BYTES), {}
     for name, buffer in bindings.items():
         offsets[name] = len(image)
         image += buffer.data + bytes(GAP + -len(buffer.data) % GAP)
-    text = run(LLVM / "opt", "-S", source)
+    # LLVM's verifier refuses a phi of handles. `lli` verifies the module once they are pointers.
+    text = run(LLVM / "opt", "-S", "-disable-verify", source)
     text = SHORT_LENGTH.sub(widen_length, text)
     text = re.sub(r" addrspace\(\d+\)", "", text).replace("addrspacecast", "bitcast")
-    text = re.sub(r"^target .*", "", text, flags=re.M) + start_function(text, groups, len(image))
+    if re.search(r"^target datalayout = .*-p:32:", text, re.M):
+        text = WRAPPING_STEP.sub(wrap_at_32_bits, text)
+    text = re.sub(r"^target .*", "", STRUCTORS.sub("", text), flags=re.M) + start_function(text, groups, len(image))
     text = DECLARATION.sub(lambda it: define(it[1], it[2], split_list(it[3]), offsets), text)
     text = re.sub(REPLACED, "@host.", HANDLE.sub("ptr", text))
     with tempfile.TemporaryDirectory() as folder:

@@ -1,10 +1,7 @@
 """The programs that the tests start."""
 
-import functools
 import os
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 from typing import IO
 
@@ -28,24 +25,3 @@ def run(*command: str | Path, stdin: IO[bytes] | None = None) -> str:
         said = (done.stderr or done.stdout).decode(errors="replace")[:2000]
         raise Failure(f"{Path(command[0]).name} ended with status {done.returncode}:\n{said}")
     return done.stdout.decode(errors="replace")
-
-
-@functools.cache
-def find_validator() -> str | None:
-    path = shutil.which("dxv")
-    if path is None:
-        print("dxv is not on PATH, so containers are not validated", file=sys.stderr)
-    return path
-
-
-def validate(container: Path) -> None:
-    if validator := find_validator():
-        run(validator, container)
-
-
-def compile_shader(source: Path, *options: str) -> Path:
-    """Gives a validated container beside the source."""
-    container = source.with_suffix(".dxil")
-    run(DXIL_OPT, source, *options, "-o", container)
-    validate(container)
-    return container

@@ -1,4 +1,4 @@
-"""Turns a DXIL entry point into a Python generator, one instance of which is a thread.
+"""Turns each function of a DXIL program into a Python generator. A running entry point is a thread.
 
 A thread yields None before it writes what others can see, so that races come out, and a
 `Meeting` at a barrier or a wave op.
@@ -6,31 +6,42 @@ A thread yields None before it writes what others can see, so that races come ou
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Generator
-from functools import partial
+from collections.abc import Callable, Generator, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from . import instructions as semantics
 from .numbers import DOUBLE, FORMATS, GPU_FORMATS, garbage, mask, width
+from .program import symbol
 from .resources import WRITING_OPS
-from .syntax import is_scalar, members, scalars, split_list
+from .syntax import is_scalar, is_vector, members, scalars, split_list
 from .tools import Failure
 from .waves import END_OF_TURN, WAVE_OPS
 
 # The place in the code, the opcode, the overload and the operands.
 Meeting = tuple[int, int, str, tuple[int, ...]]
-Thread = Generator[Meeting | None, object, None]
+Thread = Generator[Meeting | None, object, object]
 Linker = Callable[[int, str], Callable[..., object] | None]
+# The functions that a library declares. They take and give bits, with a tuple for a vector.
+Imports = Mapping[str, Callable[..., object]]
+# What each op that tells a thread who it is gives, by opcode.
+Identity = dict[int, list[int]]
+Memory = dict[str, list[int]]
 
+NO_IMPORTS: Imports = MappingProxyType({})
 BARRIER = 80
 IDENTITY_OPS = {93, 94, 95, 96, 111, 112}
 MOST_JUMPS = 10_000_000
 OVERLOADS = {"f16": "half", "f32": "float", "f64": "double"} | {f"i{n}": f"i{n}" for n in (1, 16, 32, 64)}
 NAME = re.compile(r'[%@](?!dx\.op\.)(?:"[^"]*"|[\w.$-]+)')
+# The overload of `createHandleForLib` is a type's name, which may need quotes.
+QUOTED_OP = re.compile(r'@"(dx\.op\.\w+)[^"]*"')
+FUNCTION = re.compile(r"^define ([^\n]*?)(v\d+)\(([^\n]*)\)[^\n]*\n(.*?)^\}", re.M | re.S)
 LABEL = re.compile(r'^("[^"]*"|[\w.$-]+):.*', re.M)
 NOISE = re.compile(
     r", (?:!|align ).*| #\d+| syncscope\(\S+\)|\b(?:nuw|nsw|nusw|exact|inbounds|fast|nnan|ninf|nsz|arcp"
-    r"|contract|afn|reassoc|volatile|tail|atomic) | (?:monotonic|acquire|release|acq_rel|seq_cst)\b"
+    r"|contract|afn|reassoc|volatile|tail|atomic|signext|zeroext|noalias) "
+    r"| (?:monotonic|acquire|release|acq_rel|seq_cst)\b"
 )
 
 
@@ -50,7 +61,7 @@ def constant(type_: str, text: str) -> int:
 def cells(type_: str, text: str) -> list[int]:
     if is_scalar(type_):
         return [constant(type_, text)]
-    if text[0] != "[":
+    if text[0] not in "[<":
         return cells(members(type_)[0], text) * len(members(type_))
     return [cell for element in split_list(text[1:-1]) for cell in cells(*typed(element))]
 
@@ -78,48 +89,71 @@ def flow_order(blocks: dict[str, list[str]]) -> list[str]:
 
 
 class Translation:
-    def __init__(self, text: str, link: Linker) -> None:
-        self.link = link
+    def __init__(self, text: str, link: Linker, imports: Imports) -> None:
+        self.link, self.imports = link, imports
         self.namespace: dict[str, Any] = dict(semantics.HELPERS)
         self.linked: dict[tuple[object, ...], str] = {}
         self.sites = 0
         names: dict[str, str] = defaultdict(lambda: f"v{len(names)}")
-        text = LABEL.sub(r"%\1:", text).replace("ptr addrspace(3)", "shared")
+        text = LABEL.sub(r"%\1:", QUOTED_OP.sub(r"@\1", text)).replace("ptr addrspace(3)", "shared")
         text = NOISE.sub("", NAME.sub(lambda name: names[name[0]], text))
-        self.shared: dict[str, list[int]] = {}
-        prologue = [line for found in re.findall(r"^(v\d+) = (.*)", text, re.M) for line in self.variable(*found)]
-        (body,) = re.findall(r"^define [^\n]*\n(.*?)^\}", text, re.M | re.S)
-        if not re.match(r"v\d+:", body):
-            body = f"{names['%0']}:\n{body}"
+        self.symbols = {short: symbol(name) for name, short in names.items()}
+        self.shared: Memory = {}
+        self.private: Memory = {}
+        prologue = [self.variable(*found) for found in re.findall(r"^(v\d+) = (?!type )(.*)", text, re.M)]
+        functions = FUNCTION.findall(text)
+        self.defined = {name for _, name, _, _ in functions}
+        self.exports: dict[str, str] = {}
+        for head, name, listed, body in functions:
+            parameters = [parameter.split()[-1] for parameter in split_list(listed)]
+            if not re.match(r"v\d+:", body):
+                # A first block without a name has the number after those of the parameters.
+                number = sum(self.symbols[parameter].isdigit() for parameter in parameters)
+                body = f"{names[f'%{number}']}:\n{body}"
+            start = f"def {name}({', '.join(['identity', 'memory', *parameters])}):"
+            exec("\n ".join([start, *prologue, *self.function(body)]), self.namespace)
+            if not re.match("internal|private", head):
+                self.exports[self.symbols[name]] = name
+
+    def groupshared(self) -> Memory:
+        return {name: initial.copy() for name, initial in self.shared.items()}
+
+    def statics(self) -> Memory:
+        return {name: initial.copy() for name, initial in self.private.items()}
+
+    def start(self, name: str, identity: Identity, memory: Memory, *arguments: object) -> Thread:
+        if name not in self.exports:
+            raise Failure(f"`{name}` is not among the exports {sorted(self.exports)}")
+        thread: Thread = self.namespace[self.exports[name]](identity, memory, *arguments)
+        return thread
+
+    def variable(self, name: str, definition: str) -> str:
+        found = re.search(r"\b(global|constant) (.*)", definition)
+        if not found:
+            raise Failure(f"`{self.symbols[name]}` is neither a variable nor a function")
+        type_, initial = typed(found[2])
+        if re.search(r"\b(v\d+|ptr)\b", type_):
+            # A resource, of which only the name counts.
+            return f"{name} = {self.symbols[name]!r}, 0"
+        if "addrspace(3)" in definition:
+            self.shared[name] = cells(type_, "undef")
+        else:
+            self.private[name] = cells(type_, initial or "undef")
+        return f"{name} = memory['{name}'], 0"
+
+    def function(self, body: str) -> list[str]:
         _, *parts = re.split(r"^(v\d+):\n", re.sub(r"\n(    |  (?=\]))", " ", body), flags=re.M)
         blocks = {label: code.strip().split("\n  ") for label, code in zip(parts[::2], parts[1::2], strict=True)}
         blocks = {label: blocks[label] for label in flow_order(blocks)}
         self.numbers = {label: number for number, label in enumerate(blocks)}
         self.moves: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for label, lines in blocks.items():
-            for name, type_, sources in re.findall(r"^(v\d+) = phi (\S+) (.*)", "\n".join(lines), re.M):
+            for name, type_, sources in re.findall(r"^(v\d+) = phi (<.*?>|\S+) (.*)", "\n".join(lines), re.M):
                 for value, source in (split_list(pair[1:-1]) for pair in split_list(sources)):
                     self.moves[source, label][name] = self.value(f"{type_} {value}")
         self.has_waves = "@dx.op.wave" in body or "@dx.op.quad" in body
-        code = [self.block(label, lines) for label, lines in blocks.items()]
-        lines = [*prologue, "at = 0", "yield", f"for _ in range({MOST_JUMPS}):", *select_block(code, 0, " ")]
-        lines.append("raise Failure('the shader does not end')")
-        exec("\n ".join(["def thread(identity, shared):", *lines]), self.namespace)
-
-    def start_group(self) -> Callable[[dict[int, list[int]]], Thread]:
-        """Gives a maker of threads that share fresh groupshared memory."""
-        return partial(self.namespace["thread"], shared={k: v.copy() for k, v in self.shared.items()})
-
-    def variable(self, name: str, definition: str) -> list[str]:
-        found = re.search(r"\b(global|constant) (.*)", definition)
-        if not found or found[2].startswith(("v", "ptr")):
-            return []
-        type_, initial = typed(found[2])
-        if "addrspace(3)" in definition:
-            self.shared[name] = cells(type_, "undef")
-            return [f"{name} = shared['{name}'], 0"]
-        self.namespace[f"initial_{name}"] = cells(type_, initial or "undef")
-        return [f"{name} = initial_{name}.copy(), 0"]
+        code = select_block([self.block(label, lines) for label, lines in blocks.items()], 0, " ")
+        return ["at = 0", "yield", f"for _ in range({MOST_JUMPS}):", *code, "raise Failure('the shader does not end')"]
 
     def value(self, text: str) -> str:
         type_, value = typed(text)
@@ -129,6 +163,11 @@ class Translation:
             return self.address(split_list(value[value.index("(") + 1 : -1]))
         if type_[0] == "v" or type_ in ("ptr", "shared"):
             return f"[{', '.join(map(self.value, split_list(value[1:-1])))}]" if value[0] == "{" else "None"
+        if is_vector(type_):
+            if value[0] == "<":
+                return f"({', '.join(map(self.value, split_list(value[1:-1])))},)"
+            lane = value[len("splat (") : -1] if value.startswith("splat") else f"{members(type_)[0]} {value}"
+            return f"({self.value(lane)},) * {len(members(type_))}"
         return str(constant(type_, value))
 
     def address(self, operands: list[str]) -> str:
@@ -166,7 +205,7 @@ class Translation:
             case "phi" | "fence":
                 return []
             case "ret":
-                return ["return"]
+                return ["return" if rest == "void" else f"return {self.value(rest)}"]
             case "unreachable":
                 return ["raise Failure('`unreachable` was reached')"]
             case "br" if len(jumps) == 1:
@@ -185,7 +224,7 @@ class Translation:
     def call(self, name: str, text: str) -> list[str]:
         found = re.search(r"@(dx\.op\.\S+)\(i32 (\d+)(.*)\)", text)
         if not found:
-            raise Failure(f"the executor runs only calls of DXIL ops: {text}")
+            return [f"{name} = {self.call_function(text)}"]
         code, operands = int(found[2]), "".join(self.value(each) + ", " for each in split_list(found[3]))
         overload = next((OVERLOADS[part] for part in found[1].split(".") if part in OVERLOADS), "")
         if code in IDENTITY_OPS:
@@ -194,6 +233,18 @@ class Translation:
             self.sites += 1
             return [f"{name} = yield {self.sites}, {code}, '{overload}', ({operands})"]
         return ["yield"] * (code in WRITING_OPS) + [f"{name} = {self.helper(self.link, code, overload)}({operands})"]
+
+    def call_function(self, text: str) -> str:
+        found = re.search(r" (v\d+)\((.*)\)", text)
+        if not found:
+            raise Failure(f"the executor cannot read the call {text}")
+        callee, arguments = found[1], ", ".join(map(self.value, split_list(found[2])))
+        if callee in self.defined:
+            return f"yield from {callee}(identity, memory, {arguments})"
+        if self.symbols[callee] not in self.imports:
+            raise Failure(f"the import `{self.symbols[callee]}` is not given")
+        self.namespace[callee] = self.imports[self.symbols[callee]]
+        return f"{callee}({arguments})"
 
     def expression(self, opcode: str, text: str) -> str:
         variant = ""
@@ -215,6 +266,8 @@ class Translation:
                 return f"{self.helper(cells, type_, 'undef')}.copy(), 0"
             case "getelementptr":
                 return self.address(operands)
+            case "load" if type_[0] == "v":
+                return self.value(operands[1])
             case "load":
                 return f"load({self.value(operands[1])}, {garbage(width(type_))})"
             case "store":
@@ -228,6 +281,11 @@ class Translation:
                 return "{1} if {0} else {2}".format(*map(self.value, operands))
             case "extractvalue":
                 return f"{self.value(operands[0])}[{operands[1]}]"
+            case "extractelement":
+                undefined = garbage(width(members(type_)[0]))
+                return f"extract_lane({', '.join(map(self.value, operands))}, {undefined})"
+            case "insertelement":
+                return f"insert_lane({', '.join(map(self.value, operands))})"
             case "bitcast" | "zext":
                 return self.value(operands[0])
             case "trunc":
