@@ -1,5 +1,7 @@
-"""`scripts/bless`, and a short run of `scripts/stress`."""
+"""`scripts/bless`, `scripts/stress` and `scripts/differential`."""
 
+import re
+import shlex
 import tempfile
 import unittest
 from pathlib import Path
@@ -51,7 +53,8 @@ class Bless(unittest.TestCase):
         self.assertEqual(self.bless(blessed), blessed)
         self.file_check("verify", old="loop", new="again")
         self.file_check("verify", old="%more", new="%other")
-        for old, new in (("ret i32 %n.a", "ret i32 %n_a"), ("ult", "slt"), ("  ret void", "  fence\n  ret void")):
+        changes = [("ret i32 %n.a", "ret i32 %n_a"), ("ult", "slt"), ("  ret void", "  fence\n  ret void")]
+        for old, new in [*changes, ("%n.a, 1", "%n.a, 16"), ("ret i32 %n.a", "ret i32 %n.a2")]:
             with self.assertRaises(Failure):
                 self.file_check("verify", old=old, new=new)
 
@@ -76,6 +79,33 @@ class Bless(unittest.TestCase):
             self.assertEqual(self.test.read_text(), text)
 
 
-class Stress(unittest.TestCase):
-    def test_a_few_seeds(self) -> None:
-        self.assertIn("compiled", run(ROOT / "scripts/stress", "--modules=8", "--damaged=24"))
+class Surveys(unittest.TestCase):
+    def run_with_compiler(self, shell: str, script: str, *options: str) -> str:
+        """Runs a script with a few lines of shell in the compiler's place."""
+        compiler = Path(self.enterContext(tempfile.TemporaryDirectory()), "compiler")
+        compiler.write_text(f"#!/bin/sh\n{shell}\n")
+        compiler.chmod(0o755)
+        return run("env", f"DXIL_OPT={compiler}", f"TMPDIR={compiler.parent}", ROOT / "scripts" / script, *options)
+
+    def test_a_few_seeds_of_stress(self) -> None:
+        report = run(ROOT / "scripts/stress", "--modules=8", "--damaged=24")
+        self.assertGreaterEqual(int(re.findall(r"(\d+)  compiled", report.partition("damaged files")[0])[0]), 4)
+
+    def test_stress_counts_a_caught_crash(self) -> None:
+        refuse = "echo 'error: {}' >&2; exit 1".format
+        self.assertIn("1  refused: no", self.run_with_compiler(refuse("no"), "stress", "--modules=1", "--damaged=0"))
+        # The damaged file is bitcode that stock LLVM survives.
+        with self.assertRaisesRegex(
+            Failure, r"(?s)random modules, seed 0: dxil-opt crashed.*files, seed 0: dxil-opt cr"
+        ):
+            crash = refuse("cannot compile `a`: LLVM could not process it")
+            self.run_with_compiler(crash, "stress", "--modules=1", "--damaged=1")
+
+    def test_stress_counts_an_invalid_container(self) -> None:
+        with self.assertRaisesRegex(Failure, "the container is invalid"):
+            self.run_with_compiler('echo DXBC > "$3"', "stress", "--modules=1", "--damaged=0")
+
+    def test_differential_counts_a_wrong_value(self) -> None:
+        spoil = f'sed -i \'s/mul i32 %id,/mul i32 0,/\' "$1" && exec {shlex.quote(DXIL_OPT)} "$@"'
+        with self.assertRaisesRegex(Failure, r"seed 0: .*\n  is .*, not "):
+            self.run_with_compiler(spoil, "differential", "--count=1", "--kinds")
