@@ -3,7 +3,7 @@
 use std::process::Command;
 
 fn main() {
-    let sources = ["src/ir/promote.cpp", "src/ir/shim.cpp"];
+    let sources = ["src/ir/promote.cpp", "src/ir/token_like.cpp", "src/ir/shim.cpp"];
     sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     let llvm_config = std::env::var("LLVM_SYS_221_PREFIX")

@@ -127,3 +127,19 @@ fn needs_a_folder_unless_it_writes_nothing() {
     folder.run(&["in", "--filetype=null"]).succeeds();
     assert_eq!(folder.files(""), ["file", "in/a.ll"]);
 }
+
+#[test]
+fn a_source_in_the_output_folder_is_kept() {
+    let folder = Folder::new();
+    folder.write("in/a.ll", SQUARE).write("in/out/a.ll", SQUARE);
+    folder.run(&["-S", "in", "-o", "in/out"]).fails(1, "would replace the input `in/out/a.ll`");
+    assert_eq!(folder.read("in/out/a.ll"), SQUARE.as_bytes());
+}
+
+#[test]
+fn outputs_that_a_link_makes_one_are_refused() {
+    let folder = Folder::new();
+    folder.write("in/x/a.ll", SQUARE).write("in/y/a.ll", SQUARE).write("out/.keep", "");
+    std::os::unix::fs::symlink("x", folder.path("out/y")).unwrap();
+    folder.run(&["in", "-o", "out"]).fails(1, "would both be written");
+}

@@ -84,3 +84,61 @@ fn a_reader_that_has_left_is_no_error() {
     let run = Run::of(folder.command(&["-S", "a.ll"]).stdout(writer));
     assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
 }
+
+#[test]
+fn no_output_replaces_a_source_however_it_is_spelled() {
+    let folder = Folder::new();
+    let shader = "#include \"common.h\"\n[numthreads(1, 1, 1)] void main() {}";
+    folder.write("a.ll", SQUARE).write("b.fx", shader).write("common.h", "// common");
+    folder.write("other.hlsl", "// other");
+    symlink("a.ll", folder.path("link")).unwrap();
+    fs::hard_link(folder.path("a.ll"), folder.path("twin")).unwrap();
+    for output in ["a.ll", "./a.ll", "link", "twin"] {
+        folder.run(&["a.ll", "-o", output]).fails(1, "would replace the input");
+    }
+    let from_stdin = File::open(folder.path("a.ll")).unwrap();
+    Run::of(folder.command(&["-o", "a.ll"]).stdin(from_stdin)).fails(1, "would replace the input");
+    for (option, output) in [("-Fo", "b.fx"), ("-Fc", "b.fx"), ("-Fo", "common.h")] {
+        folder.run(&["-Tcs_6_6", "b.fx", option, output]).fails(1, "would replace the input");
+    }
+    folder.run(&["a.ll", "-o", "other.hlsl"]).fails(1, "would replace the HLSL source");
+    for (name, text) in [("a.ll", SQUARE), ("b.fx", shader), ("common.h", "// common")] {
+        assert_eq!(folder.read(name), text.as_bytes());
+    }
+}
+
+#[test]
+fn ir_may_be_rewritten_in_place() {
+    let (folder, _) = folder_and_container();
+    let text = folder.run(&["-S", "a.ll"]).succeeds();
+    folder.run(&["-S", "a.ll", "-o", "a.ll"]).succeeds();
+    assert_eq!(folder.read("a.ll"), text);
+}
+
+#[test]
+fn two_outputs_cannot_be_one_file() {
+    let (folder, _) = folder_and_container();
+    symlink("both", folder.path("dangling")).unwrap();
+    for listing in ["both", "./both", "dangling"] {
+        folder.run(&["a.ll", "-Fo", "both", "-Fc", listing]).fails(1, "two outputs");
+    }
+    assert!(!folder.path("both").exists());
+    folder.run(&["a.ll", "-Fo", "/dev/null", "-Fc", "/dev/null"]).succeeds();
+}
+
+#[test]
+fn an_unknown_option_is_no_input() {
+    let (folder, _) = folder_and_container();
+    for option in ["/nologo", "/Zi", "@options", "\u{2013}S"] {
+        folder.run(&["a.ll", option, "-o", "out"]).fails(2, &format!("unknown option `{option}`"));
+    }
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn a_log_that_nobody_reads_costs_no_output() {
+    let (folder, container) = folder_and_container();
+    let (_, writer) = std::io::pipe().unwrap();
+    Run::of(folder.command(&["-v", "a.ll", "-o", "out"]).stderr(writer)).succeeds();
+    assert_eq!(folder.read("out"), container);
+}

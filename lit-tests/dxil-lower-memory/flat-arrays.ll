@@ -9,7 +9,7 @@
 ; CHECK-NEXT: [[CELL:%.*]] = getelementptr {{.*}}[8 x float], ptr addrspace(3) @shared{{.*}}, i32 0, i32 [[INDEX]]
 ; CHECK-NEXT: load float, ptr addrspace(3) [[CELL]]
 define float @f(i32 %i) {
-  %record = getelementptr [16 x i8], ptr addrspace(3) @shared, i32 %i
+  %record = getelementptr inbounds [16 x i8], ptr addrspace(3) @shared, i32 %i
   %field = getelementptr i8, ptr addrspace(3) %record, i32 8
   %x = load float, ptr addrspace(3) %field
   ret float %x

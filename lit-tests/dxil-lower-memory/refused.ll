@@ -14,7 +14,7 @@ define i32 @f() {
 }
 
 ;--- shared-initializer.ll
-; CHECK: error: the groupshared variable `@shared` has an initializer
+; CHECK: error: only an entry point can initialize the groupshared `@shared`
 @shared = addrspace(3) global i32 5
 
 define i32 @f() {

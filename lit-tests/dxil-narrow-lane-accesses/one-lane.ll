@@ -3,7 +3,7 @@
 
 ; CHECK-LABEL: define float @read(
 ; CHECK: [[LANE:%.*]] = and i32 %{{.*}}, 3
-; CHECK-NEXT: [[CELL:%.*]] = getelementptr [4 x i8], ptr %p, i32 [[LANE]]
+; CHECK-NEXT: [[CELL:%.*]] = getelementptr inbounds [4 x i8], ptr %p, i32 [[LANE]]
 ; CHECK-NEXT: [[X:%.*]] = load float, ptr [[CELL]], align 4
 ; CHECK-NEXT: ret float [[X]]
 define float @read(ptr %p, i32 %lane) {
@@ -13,7 +13,7 @@ define float @read(ptr %p, i32 %lane) {
 }
 
 ; CHECK-LABEL: define void @write(
-; CHECK-NEXT: [[CELL:%.*]] = getelementptr [4 x i8], ptr %p, i32 2
+; CHECK-NEXT: [[CELL:%.*]] = getelementptr inbounds [4 x i8], ptr %p, i32 2
 ; CHECK-NEXT: store float %x, ptr [[CELL]], align 4
 ; CHECK-NEXT: ret void
 define void @write(ptr %p, float %x) {

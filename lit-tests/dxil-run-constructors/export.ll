@@ -13,10 +13,10 @@ define internal void @construct() {
 ; CHECK-LABEL: define i32 @get(
 ; CHECK-NEXT: [[DONE:%.*]] = load i32, ptr @constructed
 ; CHECK-NEXT: [[FIRST:%.*]] = icmp eq i32 [[DONE]], 0
+; CHECK-NEXT: store i32 1, ptr @constructed
 ; CHECK-NEXT: br i1 [[FIRST]]
 ; CHECK: store i32 42, ptr @value
-; CHECK: store i32 1, ptr @constructed
-; CHECK-NEXT: %value = load i32, ptr @value
+; CHECK: %value = load i32, ptr @value
 define i32 @get() {
   %value = load i32, ptr @value
   ret i32 %value

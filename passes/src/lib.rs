@@ -11,6 +11,8 @@ pub mod limits;
 pub mod manual;
 pub mod pipeline;
 
+pub use normalize::optimizer::run_stock;
+
 mod dxil;
 mod expand;
 mod lower;
@@ -20,6 +22,6 @@ mod permute;
 mod resources;
 mod retype;
 mod spirv;
-mod target;
+pub mod target;
 mod untangle;
 mod words;

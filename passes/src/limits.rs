@@ -35,7 +35,7 @@ pub const STRIDE: Limit = Limit { what: "bytes in a structured buffer's element"
 pub const CBUFFER_BYTES: Limit = Limit { what: "bytes in a constant buffer", most: 64 << 10 };
 pub const INSTRUCTIONS: Limit =
     Limit { what: "instructions after inlining or expansion", most: 3_000_000 };
-pub const INDIRECT_DEPTH: Limit = Limit { what: "nested calls through pointers", most: 16 };
+pub const INDIRECT_DEPTH: Limit = Limit { what: "nested calls through pointers", most: 64 };
 
 pub const ALL: &[Limit] = &[
     INPUT_BYTES,

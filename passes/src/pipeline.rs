@@ -5,10 +5,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::diagnostic::{Diagnostics, Outcome, error};
 use crate::dxil::report;
 use crate::ir::Module;
-use crate::normalize::{check, constructors, control_flow, hints, inline, linkage};
+use crate::normalize::{check, constructors, control_flow, hints, inline, linkage, optimizer};
 use crate::resources::{cbuffers, forward, implicit_binding, merge, validate};
 use crate::target::{Architecture, Target};
 use crate::{emit, expand, lower, memory, permute, retype, spirv, untangle};
+
+/// The choices that are not in the module.
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// From 1 to 3, the level at which `dxil-optimize` runs LLVM's optimizer.
+    pub optimization_level: u8,
+    /// Whether to compute carries without op 44, which some translators of DXIL get wrong.
+    pub no_carry_ops: bool,
+}
 
 pub struct Pass {
     pub name: &'static str,
@@ -37,6 +46,7 @@ pub(crate) const DXIL: &[&str] = &[
     "dxil-forward-handles",
     // Most constructors do nothing once their handles are forwarded.
     "dxil-run-constructors",
+    "dxil-optimize",
     "dxil-lane-permutes",
     "dxil-legalize-control-flow",
     // It may put any value into a phi, so pointers and vectors must still be allowed.
@@ -61,6 +71,7 @@ pub(crate) const DXIL: &[&str] = &[
     // The flags come from the final code.
     "dxil-translate-metadata",
     "dxil-prepare",
+    "dxil-seal",
 ];
 pub(crate) const SPIRV: &[&str] = &["spirv-lower-doubles", "spirv-lower-carries"];
 pub(crate) const AMDGPU: &[&str] = &["amdgpu-lower-permutes"];
@@ -78,6 +89,7 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-expand-accesses", memory::intrinsics::expand_all, "Turns every intrinsic that takes a pointer, and C's `memcmp`, `strlen` and their like, into loads, stores and atomics."),
     pass("dxil-forward-handles", forward::run, "Replaces a handle loaded from a place that only ever holds that handle."),
     pass("dxil-run-constructors", constructors::run, "Runs the global constructors in the exports of a library."),
+    pass("dxil-optimize", optimizer::optimize, "With `-O1` to `-O3` on HLSL, runs LLVM's optimizer. Where lanes work together, it changes no branch."),
     pass("dxil-lane-permutes", permute::run, "Turns `__ds_bpermute` calls, and lane reads of any type, into lane reads of words."),
     pass("dxil-narrow-lane-accesses", memory::lanes::run, "Reads or writes one lane of a vector in memory without moving the others."),
     pass("dxil-lower-memory", memory::lower_everything, "Turns every pointer into an index into a flat array or a resource."),
@@ -96,11 +108,14 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-op-lower", lower::to_ops, "Turns intrinsics into `dx.op` calls, checking overloads, stages and the shader model."),
     pass("dxil-translate-metadata", lower::metadata::translate, "Computes the shader flags, writes the `dx.*` metadata and drops the rest."),
     pass("dxil-prepare", lower::metadata::prepare, "Drops the attributes that DXIL does not have."),
+    pass("dxil-seal", lower::seal::run, "Keeps constant indices inside their arrays, and names the compiler in `!llvm.ident`."),
 
     pass("spirv-lower-doubles", spirv::lower_doubles, "Turns `llvm.dx.splitdouble` and `llvm.dx.asdouble` into bitcasts and shuffles."),
     pass("spirv-lower-carries", spirv::lower_carries, "Takes the result of an add with carry apart where it is used whole, so that it reaches `OpIAddCarry`."),
     pass("amdgpu-lower-permutes", permute::run, "Turns a `__ds_bpermute` call of any type into one `llvm.amdgcn.ds.bpermute` for each word."),
 
+    pass("dxil-guard-optimizer", optimizer::guard, "Makes a module safe for LLVM's passes: corrects the attributes of barriers, derivatives and wave operations, and fences stores to typed resources."),
+    pass("dxil-correct-attributes", optimizer::correct_attributes, "Only corrects those attributes."),
     pass("strip-convergence-intrinsics", hints::strip_convergence, "Drops convergence tokens and bundles."),
     pass("dxil-mem-intrinsics", memory::intrinsics::expand_block_moves, "Turns `memcpy`, `memmove` and `memset` into loads and stores."),
     pass("dxil-remove-unused-resources", forward::remove_unused, "Drops the handles that nothing reads."),
@@ -121,19 +136,20 @@ pub fn find(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)
 }
 
-/// The steps that compile a module. There are none for one that is lowered already.
+/// The steps that compile a module.
 pub fn for_triple(module: &Module<'_>) -> Result<Vec<&'static Pass>, Diagnostics> {
     let names = match Architecture::of(module.view()) {
         Architecture::Spirv => SPIRV,
         Architecture::Amdgcn => AMDGPU,
-        Architecture::Dxil if emit::is_lowered(module) => &[],
+        Architecture::Dxil if emit::is_lowered(module) => &["dxil-seal"],
         Architecture::Dxil | Architecture::Other => Target::of(module.view()).map(|_| DXIL)?,
     };
     Ok(names.iter().map(|name| find(name).expect("each step is a pass")).collect())
 }
 
 fn run_all(module: &mut Module<'_>) -> Outcome {
-    for_triple(module)?.into_iter().try_for_each(|pass| run_guarded(pass, module))
+    for_triple(module)?.into_iter().try_for_each(|pass| run_guarded(pass, module))?;
+    if emit::is_dxil(module) { emit::check(module) } else { Ok(()) }
 }
 
 pub fn run_guarded(pass: &Pass, module: &mut Module<'_>) -> Outcome {

@@ -121,7 +121,7 @@ pub fn entry(function: Function<'_>) -> Fallible<Entry> {
         };
         function.string_attribute(key).map(parse).transpose()
     };
-    let wave_size = triple("hlsl.wavesize")?.filter(|sizes| sizes[0] != 0);
+    let wave_size = triple("hlsl.wavesize")?.filter(|&sizes| sizes != [0; 3]);
     Ok(Entry {
         name: function.name_bytes(),
         threads: triple("hlsl.numthreads")?.unwrap_or_default(),
@@ -130,4 +130,14 @@ pub fn entry(function: Function<'_>) -> Fallible<Entry> {
             false => WaveSize { min, max, preferred },
         }),
     })
+}
+
+/// Whether clang compiled the module from HLSL. It states the validator's version, and gives every
+/// function, the entry points that it generates too, its default attributes.
+pub fn is_from_clang_hlsl(view: View<'_>) -> bool {
+    let has_defaults =
+        |f: Function<'_>| f.string_attribute("stack-protector-buffer-size").is_some();
+    let has_entry = view.definitions().any(is_entry);
+    !view.named_metadata(c"dx.valver").is_empty()
+        && view.definitions().filter(|&f| is_entry(f) || !has_entry).all(has_defaults)
 }

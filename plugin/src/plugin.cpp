@@ -54,6 +54,26 @@ struct DXILPipelinePass : PassInfoMixin<DXILPipelinePass> {
   static bool isRequired() { return true; }
 };
 
+// Begins every standard pipeline.
+struct GuardPass : PassInfoMixin<GuardPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    if (!M.getTargetTriple().isDXIL())
+      return PreservedAnalyses::all();
+    return DXILPass{{}, findPass("dxil-guard-optimizer")}.run(M, Analyses);
+  }
+  static bool isRequired() { return true; }
+};
+
+// A list of passes has no place where it begins, so this runs before the first pass of any kind.
+// No analysis has a result by then.
+void correctAttributesFirst(PassInstrumentationCallbacks &Instrumentation) {
+  Instrumentation.registerBeforeNonSkippedPassCallback([Done = false](StringRef, Any Unit) mutable {
+    const Module **M = any_cast<const Module *>(&Unit);
+    if (M && !std::exchange(Done, true) && (*M)->getTargetTriple().isDXIL())
+      Hooks->RunPass(findPass("dxil-correct-attributes"), wrap(*M), report);
+  });
+}
+
 // Our passes work on whole modules. Among function passes, one runs at the module's first function,
 // and takes over the passes before it, so that every function has been through them by then.
 struct NestedDXILPass : PassInfoMixin<NestedDXILPass> {
@@ -93,6 +113,11 @@ void registerPasses(PassBuilder &Builder) {
       Passes.addPass(NestedDXILPass{{}, Pass, std::exchange(Passes, FunctionPassManager())});
     return Pass != nullptr;
   });
+
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, auto) { Passes.addPass(GuardPass{}); });
+  if (auto *Instrumentation = Builder.getPassInstrumentationCallbacks())
+    correctAttributesFirst(*Instrumentation);
 
   auto HasJustRun = std::make_shared<bool>(false);
   Builder.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto, auto) {

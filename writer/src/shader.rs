@@ -224,6 +224,7 @@ pub struct Resource {
     pub id: u32,
     pub binding: Binding,
     pub kind: Kind,
+    pub is_globally_coherent: bool,
     pub has_counter: bool,
     pub rasterizer_ordered: bool,
     pub has_64_bit_atomics: bool,

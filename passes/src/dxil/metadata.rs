@@ -71,7 +71,7 @@ fn resource_record<'a>(b: &Editor<'a>, resource: &Resource<'a>) -> Metadata<'a> 
     let mut record =
         vec![word(facts.id), (*symbol(b, resource)).into(), b.metadata_string(&facts.name)];
     record.extend([space, lower, count].map(word));
-    let (sample_count, globally_coherent) = (0, false);
+    let (sample_count, globally_coherent) = (0, facts.is_globally_coherent);
     match class {
         Class::Srv => record.extend([facts.kind.0, sample_count].map(word)),
         Class::Uav => {
@@ -136,6 +136,7 @@ fn read_resource<'a>(class: Class, id: u32, record: &[Metadata<'a>]) -> Option<D
         id: word(0).filter(|&stated| stated == id && class != Class::Sampler)?,
         binding: Binding { class, space: word(3)?, lower: word(4)?, count: word(5)? },
         kind: if is_cbuffer { Kind::CBUFFER } else { Kind(word(6)?) },
+        is_globally_coherent: is_set(7),
         has_counter: is_set(8),
         rasterizer_ordered: is_set(9),
         has_64_bit_atomics: tag(ATOMIC64_TAG) == Some(1),
@@ -152,16 +153,25 @@ fn tagged<'a>(list: &[Metadata<'a>], tag: u32) -> Option<Metadata<'a>> {
     list.chunks_exact(2).find(|pair| pair[0].as_u32() == Some(tag)).map(|pair| pair[1])
 }
 
+/// The lists that state the target, each with its one node.
+pub fn version_lists(
+    view: View<'_>,
+    target: Target,
+) -> [(&'static std::ffi::CStr, Metadata<'_>); 3] {
+    let profile = view.metadata_string(target.stage.profile());
+    let model = [profile, view.metadata_word(6), view.metadata_word(target.model)];
+    [
+        (c"dx.valver", view.metadata_words(&[1, target.validator])),
+        (c"dx.shaderModel", view.metadata_node(&model)),
+        (c"dx.version", view.metadata_words(&[1, target.model])),
+    ]
+}
+
 /// Writes the versions, the shader model and the entry points.
 pub fn write_program<'a>(b: &Editor<'a>, target: Target, flags: Flags) -> Fallible {
-    b.set_named_metadata(c"dx.valver", &[b.metadata_words(&[1, target.validator])]);
-    let model = [
-        b.metadata_string(target.stage.profile()),
-        b.metadata_word(6),
-        b.metadata_word(target.model),
-    ];
-    b.set_named_metadata(c"dx.shaderModel", &[b.metadata_node(&model)]);
-    b.set_named_metadata(c"dx.version", &[b.metadata_words(&[1, target.model])]);
+    version_lists(**b, target)
+        .into_iter()
+        .for_each(|(name, node)| b.set_named_metadata(name, &[node]));
 
     let resources = b.named_metadata(RESOURCES).first().copied().unwrap_or(Metadata::NULL);
     let flags = match flags {

@@ -1,5 +1,7 @@
 //! Text about a module, in the forms that people's FileCheck tests match.
 
+use std::io::Write;
+
 use dxil_writer::container::root_signature::{ParameterKind, RootSignature};
 use dxil_writer::flags::{Flags, feature_names};
 use dxil_writer::shader::{Binding, Class, Kind};
@@ -11,10 +13,15 @@ use crate::ir::{Module, View};
 use crate::lower;
 use crate::target::Target;
 
+/// As `eprintln!`, but a reader that has left is no error.
+macro_rules! say {
+    ($($format:tt)*) => {{ _ = writeln!(std::io::stderr(), $($format)*); }};
+}
+
 pub fn print_resources(module: &mut Module<'_>) -> Outcome {
     let mut copy = module.duplicate();
     lower::declare_resources(&mut copy)?;
-    eprint!("{}", resource_table(copy.view())?);
+    say!("{}", resource_table(copy.view())?.trim_end());
     Ok(())
 }
 
@@ -94,23 +101,23 @@ pub fn print_flags(module: &mut Module<'_>) -> Outcome {
         lines.push(format!("Function {} : {:#010x}", function.name(), flags.0));
         lines.push(String::new());
     }
-    lines.iter().for_each(|line| eprintln!("{}", format!("; {line}").trim_end()));
+    lines.iter().for_each(|line| say!("{}", format!("; {line}").trim_end()));
     Ok(())
 }
 
 pub fn print_root_signatures(module: &mut Module<'_>) -> Outcome {
     let signatures = root_signature::read_all(module.view())?;
-    eprintln!("Root Signature Definitions");
+    say!("Root Signature Definitions");
     for (function, signature) in signatures {
-        eprintln!("Definition for '{}':", function.name());
-        eprintln!("Flags: {:#08x}\nVersion: {}", signature.flags, signature.version);
-        eprintln!("RootParametersOffset: {}", RootSignature::HEADER_SIZE);
-        eprintln!("NumParameters: {}", signature.parameters.len());
+        say!("Definition for '{}':", function.name());
+        say!("Flags: {:#08x}\nVersion: {}", signature.flags, signature.version);
+        say!("RootParametersOffset: {}", RootSignature::HEADER_SIZE);
+        say!("NumParameters: {}", signature.parameters.len());
         for parameter in &signature.parameters {
             print_parameter(&parameter.kind, parameter.visibility, signature.version);
         }
-        eprintln!("NumStaticSamplers: {}", signature.samplers.len());
-        eprintln!("StaticSamplersOffset: {}", signature.samplers_offset());
+        say!("NumStaticSamplers: {}", signature.samplers.len());
+        say!("StaticSamplersOffset: {}", signature.samplers_offset());
     }
     Ok(())
 }
@@ -118,17 +125,17 @@ pub fn print_root_signatures(module: &mut Module<'_>) -> Outcome {
 fn print_parameter(kind: &ParameterKind, visibility: u32, version: u32) {
     let stages = ["All", "Vertex", "Hull", "Domain", "Geometry", "Pixel", "Amplification", "Mesh"];
     let head = |name: &str| {
-        eprintln!("- Parameter Type: {name}\n  Shader Visibility: {}", stages[visibility as usize]);
+        say!("- Parameter Type: {name}\n  Shader Visibility: {}", stages[visibility as usize]);
     };
     let place =
-        |at: Binding| eprintln!("  Register Space: {}\n  Shader Register: {}", at.space, at.lower);
+        |at: Binding| say!("  Register Space: {}\n  Shader Register: {}", at.space, at.lower);
     let print_flags =
-        |indent: &str, flags: u32| (version > 1).then(|| eprintln!("{indent}Flags: {flags}"));
+        |indent: &str, flags: u32| (version > 1).then(|| say!("{indent}Flags: {flags}"));
     match *kind {
         ParameterKind::Constants { binding, words } => {
             head("Constants32Bit");
             place(binding);
-            eprintln!("  Num 32 Bit Values: {words}");
+            say!("  Num 32 Bit Values: {words}");
         }
         ParameterKind::Descriptor { binding, flags } => {
             head(binding.class.name());
@@ -137,12 +144,12 @@ fn print_parameter(kind: &ParameterKind, visibility: u32, version: u32) {
         }
         ParameterKind::Table(ref ranges) => {
             head("DescriptorTable");
-            eprintln!("  NumRanges: {}", ranges.len());
+            say!("  NumRanges: {}", ranges.len());
             for range in ranges {
                 let Binding { class, space, lower, count } = range.binding;
-                eprintln!("  - Range Type: {}\n    Register Space: {space}", class.name());
-                eprintln!("    Base Shader Register: {lower}\n    Num Descriptors: {count}");
-                eprintln!("    Offset In Descriptors From Table Start: {}", range.offset);
+                say!("  - Range Type: {}\n    Register Space: {space}", class.name());
+                say!("    Base Shader Register: {lower}\n    Num Descriptors: {count}");
+                say!("    Offset In Descriptors From Table Start: {}", range.offset);
                 print_flags("    ", range.flags);
             }
         }

@@ -14,6 +14,10 @@ pub const COUNT: u32 = 2;
 pub const INDEX: u32 = 3;
 pub const NAME: u32 = 4;
 
+/// The module flag that says that groups order their plain loads and stores for each other.
+/// Direct3D shows those to other groups only in a globally coherent resource.
+pub const GROUPS_SYNCHRONIZE_FLAG: &str = "dxil.groups-synchronize";
+
 /// What a `target("dx.…")` type says.
 #[derive(Clone, Copy)]
 pub struct HandleType<'a> {
@@ -106,10 +110,13 @@ impl<'a> HandleType<'a> {
         }
         match self.kind {
             Kind::CBUFFER => limits::CBUFFER_BYTES.check(size),
-            Kind::STRUCTURED_BUFFER if size == 0 || size % if target.native_16_bit { 2 } else { 4 } != 0 => {
-                Err(error!("a structured buffer cannot have elements of {size} bytes").help(
-                    "pad the element to a multiple of 4; from shader model 6.2, 16-bit types may leave 2",
-                ))
+            Kind::STRUCTURED_BUFFER if size % 4 == 2 && !target.native_16_bit => Err(error!(
+                "a structured buffer with elements of {size} bytes needs the 16-bit types of shader model 6.2"
+            )
+            .help("choose a later model, or pad the element to a multiple of 4 bytes")),
+            Kind::STRUCTURED_BUFFER if size == 0 || size % 2 == 1 => {
+                Err(error!("a structured buffer cannot have elements of {size} bytes")
+                    .help("pad the element to a multiple of 4 bytes"))
             }
             Kind::STRUCTURED_BUFFER => limits::STRIDE.check(size),
             Kind::RAW_BUFFER => Ok(()),
@@ -199,6 +206,7 @@ impl Resource<'_> {
 pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Resource<'a>>> {
     let mut found = OrderedMap::default();
     let mut names = Map::default();
+    let groups_synchronize = view.has_module_flag(GROUPS_SYNCHRONIZE_FLAG);
     for call in view.calls_to(|which| which == Intrinsic::HandleFromBinding) {
         let handle_type = HandleType::of(call.ty()).map_err(|error| error.on(call))?;
         let operands = constant_operands(call)?;
@@ -211,6 +219,7 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Resource<'a>>> {
                 id: 0,
                 binding,
                 kind: handle_type.kind,
+                is_globally_coherent: false,
                 has_counter: false,
                 rasterizer_ordered: handle_type.rasterizer_ordered,
                 has_64_bit_atomics: false,
@@ -223,6 +232,14 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Resource<'a>>> {
                 Some(Intrinsic::UpdateCounter) => resource.facts.has_counter = true,
                 Some(Intrinsic::AtomicBinOp | Intrinsic::AtomicCompareExchange) => {
                     resource.facts.has_64_bit_atomics |= user.ty().bits() == 64;
+                }
+                Some(
+                    Intrinsic::LoadRawBuffer
+                    | Intrinsic::StoreRawBuffer
+                    | Intrinsic::LoadTypedBuffer
+                    | Intrinsic::StoreTypedBuffer,
+                ) if handle_type.class == Class::Uav => {
+                    resource.facts.is_globally_coherent |= groups_synchronize || user.is_volatile();
                 }
                 _ => {}
             }

@@ -8,6 +8,7 @@ use dxil_writer::shader::{Binding, Class, Resource};
 use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::{Function, Metadata, View};
 
+const LOCAL_ROOT_SIGNATURE: u32 = 0x80;
 const VISIBLE_TO_ALL: u32 = 0;
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const DESCRIPTORS_VOLATILE: u32 = 1;
@@ -23,10 +24,19 @@ pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> 
         let [function, elements, version] = node.operands()[..] else {
             return Err(error!("Invalid format for Root Signature Definition"));
         };
-        // The function is null once it has been removed as unused.
-        if let Some(function) = function.as_value().and_then(|value| value.as_function()) {
-            all.push((function, read(elements, version).map_err(|error| error.within(function))?));
+        // The function is null or poison once it has been removed as unused.
+        if function == Metadata::NULL || function.as_value().is_some_and(|it| it.is_undefined()) {
+            continue;
         }
+        let function = function.as_value().and_then(|value| value.as_function());
+        let function = function.ok_or_else(|| {
+            error!("a root signature must begin with the function that it belongs to")
+                .help("write it as `!{ptr @main, !ELEMENTS, i32 VERSION}`")
+        })?;
+        if all.iter().any(|(other, _)| *other == function) {
+            return Err(error!("a function cannot have two root signatures").within(function));
+        }
+        all.push((function, read(elements, version).map_err(|error| error.within(function))?));
     }
     Ok(all)
 }
@@ -78,7 +88,7 @@ fn read<'a>(elements: Metadata<'a>, version: Metadata<'a>) -> Fallible<RootSigna
     for node in elements.operands() {
         let (name, mut fields) = element(node);
         match name.as_str() {
-            "RootFlags" => signature.flags = fields.word("RootFlags", |flags| flags <= 0xFFF)?,
+            "RootFlags" => signature.flags |= fields.word("RootFlags", |flags| flags <= 0xFFF)?,
             "StaticSampler" => signature.samplers.push(read_sampler(fields, version)?),
             _ => signature.parameters.push(read_parameter(&name, fields, version)?),
         }
@@ -246,5 +256,10 @@ pub fn check_bindings<'r>(
             Some(_) => None,
         }
     };
-    resources.filter_map(check).collect()
+    let is_local = signature.flags & LOCAL_ROOT_SIGNATURE != 0;
+    let local = is_local.then(|| {
+        error!("a compute shader cannot have a local root signature")
+            .help("remove LOCAL_ROOT_SIGNATURE (0x80) from its RootFlags; that is for ray tracing")
+    });
+    local.into_iter().chain(resources.filter_map(check)).collect()
 }

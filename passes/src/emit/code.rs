@@ -5,7 +5,7 @@ use dxil_writer::model::{self, Attachment, Body, Constant, Instruction, Metadata
 use super::translate::Translator;
 use super::verify::cell_of;
 use crate::ir::{
-    AtomicOp, BinaryOp, Block, CastOp, FastMath, Function, Inst, Map, Metadata, MetadataKind, Type,
+    AtomicOp, BinaryOp, Block, CastOp, FastMath, Function, Inst, Map, Metadata, MetadataKind,
     TypeKind, Value,
 };
 use crate::memory;
@@ -99,15 +99,8 @@ impl<'a> Code<'a, '_> {
         }
     }
 
-    /// The validator refuses a constant index outside the array, even where it is never reached.
-    fn inside(&self, array: Type<'a>, index: i64) -> Value<'a> {
-        let last = array.member_count().checked_sub(1).map_or(i32::MAX.into(), |last| last as i64);
-        self.t.view.i32().int(index.clamp(0, last))
-    }
-
     fn element(&mut self, root: Value<'a>, index: Value<'a>) -> Instruction {
         let array = self.t.pointees[&root];
-        let index = index.as_signed().map_or(index, |index| self.inside(array, index));
         let operands =
             [root, self.t.view.word(0), index].map(|operand| self.t.value(operand)).into();
         Instruction::ElementPointer { pointee: self.t.ty(array), operands }
@@ -125,7 +118,7 @@ impl<'a> Code<'a, '_> {
             return self.t.value(root);
         }
         let (word, indices) =
-            (self.t.ty(self.t.view.i32()), [self.t.view.word(0), self.inside(array, index)]);
+            (self.t.ty(self.t.view.i32()), [self.t.view.word(0), self.t.view.i32().int(index)]);
         let [zero, index] = indices.map(|index| (word, self.t.value(index)));
         let operands = [(self.t.pointer_to(array, root), self.t.value(root)), zero, index];
         let (ty, pointee) = (self.t.pointer_to(cell_of(array), root), self.t.ty(array));

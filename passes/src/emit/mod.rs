@@ -16,11 +16,16 @@ pub fn is_dxil(module: &Module<'_>) -> bool {
 }
 
 /// Whether the module has been through the whole pipeline, here or in the plugin.
-pub(crate) fn is_lowered(module: &Module<'_>) -> bool {
+pub fn is_lowered(module: &Module<'_>) -> bool {
     let view = module.view();
     !view.named_metadata(ENTRY_POINTS).is_empty()
         && !view.definitions().any(crate::target::is_entry)
         && !view.functions().any(|function| function.name_starts_with(b"llvm."))
+}
+
+/// Checks a lowered module as [`container`] does, for an output that is no container.
+pub fn check(module: &Module<'_>) -> Result<(), Diagnostics> {
+    crate::pipeline::catch_panic("the verifier", || verify::verify(module.view()).map(drop))
 }
 
 pub fn container(module: &Module<'_>) -> Result<Vec<u8>, Diagnostics> {

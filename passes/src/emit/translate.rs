@@ -36,8 +36,14 @@ pub fn module(verified: &Verified<'_>) -> model::Module {
         translator.module.functions[index].body =
             Some(super::code::body(&mut translator, function));
     }
-    let lists =
-        [c"dx.version", c"dx.valver", c"dx.shaderModel", c"dx.resources", c"dx.entryPoints"];
+    let lists = [
+        c"llvm.ident",
+        c"dx.version",
+        c"dx.valver",
+        c"dx.shaderModel",
+        c"dx.resources",
+        c"dx.entryPoints",
+    ];
     for name in lists {
         let nodes: Vec<_> = view
             .named_metadata(name)

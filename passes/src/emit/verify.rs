@@ -5,12 +5,14 @@
 //! - every pointer is a flat variable, or one GEP into it;
 //! - every loop has one entry and some exit, and the stated flags are those of the code.
 
+use dxil_writer::flags::Flags;
 use dxil_writer::shader::{Kind, Stage};
 
 use crate::diagnostic::{Diagnostics, Fallible, error};
 use crate::dxil::flags::{self, Handles, Usage};
 use crate::dxil::metadata::{self, Declared, EntryPoint};
 use crate::dxil::ops::{self, Op};
+use crate::dxil::root_signature;
 use crate::dxil::signature::Slot;
 use crate::ir::{
     CastOp, Function, Global, Inst, Map, Predicate, Set, Type, TypeKind, Value, ValueKind, View,
@@ -68,11 +70,8 @@ pub fn verify(view: View<'_>) -> Result<Verified<'_>, Diagnostics> {
         };
         Diagnostics::check(function.instructions().filter_map(check))?;
     }
-    let shared = view
-        .globals()
-        .filter(|global| global.address_space() == GROUPSHARED_SPACE && global.is_used());
-    let groupshared_bytes = shared.map(|global| view.size_of(global.value_type())).sum();
-    limits::GROUPSHARED_BYTES.check(groupshared_bytes)?;
+    let groupshared_bytes = check_groupshared_size(view, &entries)?;
+    check_stated_versions(view, target)?;
     let usage = flags::analyze(view, target, &resources);
     if usage.module != flags {
         return Err(error!(
@@ -81,7 +80,60 @@ pub fn verify(view: View<'_>) -> Result<Verified<'_>, Diagnostics> {
         )
         .into());
     }
+    for EntryPoint { function, entry, .. } in &entries {
+        let needs = &usage.functions[function];
+        let [x, y, z] = entry.threads;
+        let makes_quads = (x % 2 == 0 && y % 2 == 0) || (x % 4 == 0 && y * z == 1);
+        if needs.flags.has(Flags::USES_DERIVATIVES) && !makes_quads {
+            return Err(error!(
+                "a derivative needs whole quads, which a group of {x} by {y} by {z} threads lacks"
+            )
+            .within(*function)
+            .help("make numthreads even in X and Y, or a multiple of 4 in X alone")
+            .into());
+        }
+    }
+    for (function, signature) in root_signature::read_all(view)? {
+        let used = usage.functions.get(&function).into_iter().flat_map(|needs| &needs.resources);
+        let errors =
+            root_signature::check_bindings(&signature, used.map(|&at| &resources[at].facts));
+        Diagnostics::check(errors.into_iter().map(|error| error.within(function)))?;
+    }
     Ok(Verified { view, target, resources, entries, usage, groupshared_bytes })
+}
+
+/// Each entry point has the limit to itself. Gives the most that one needs.
+fn check_groupshared_size<'a>(view: View<'a>, entries: &[EntryPoint<'a>]) -> Fallible<u64> {
+    let mut sizes = Map::<Function<'a>, u64>::default();
+    for global in view.globals().filter(|global| global.address_space() == GROUPSHARED_SPACE) {
+        let is_direct = |user: &Value<'a>| user.is_instruction();
+        let users = global
+            .users()
+            .into_iter()
+            .flat_map(|it| if is_direct(&it) { vec![it] } else { it.users() });
+        for function in users.filter_map(Value::function).collect::<Set<_>>() {
+            *sizes.entry(function).or_default() += view.size_of(global.value_type());
+        }
+    }
+    let size_of = |function| sizes.get(&function).copied().unwrap_or(0);
+    for function in view.definitions() {
+        limits::GROUPSHARED_BYTES
+            .check(size_of(function))
+            .map_err(|error| error.within(function))?;
+    }
+    Ok(entries.iter().map(|entry| size_of(entry.function)).max().unwrap_or(0))
+}
+
+/// The container's header comes from the triple, and the validator compares the metadata with it.
+fn check_stated_versions(view: View<'_>, target: Target) -> Fallible {
+    for (name, node) in metadata::version_lists(view, target) {
+        if view.named_metadata(name) != [node] {
+            let name = name.to_string_lossy();
+            return Err(error!("`!{name}` does not fit the triple `{}`", view.triple())
+                .help("a lowered module cannot change its target; compile its source again"));
+        }
+    }
+    Ok(())
 }
 
 fn ensure(condition: bool, what: &str) -> Fallible {
@@ -133,6 +185,7 @@ impl<'a> Verifier<'a, '_> {
     }
 
     fn function(&self, function: Function<'a>) -> Fallible {
+        crate::normalize::check_metadata::check_attributes(function)?;
         let signature = function.signature();
         let is_parameter = |ty: Type<'a>| self.is_passed(ty) || ty == self.view.pointer(0);
         let is_result = signature.result().is_void() || self.is_passed(signature.result());
@@ -196,6 +249,9 @@ impl<'a> Verifier<'a, '_> {
                     instruction.operands().skip(1).collect::<Vec<_>>(),
                 );
                 let is_indexed = matches!(indices[..], [zero, index] if zero.is_zero() && is_scalar(index) && index.ty() == self.view.i32());
+                if let Some(index) = indices.last().and_then(|index| index.as_signed()) {
+                    check_index(base, index)?;
+                }
                 let is_whole = base.kind() == ValueKind::Argument
                     || memory::declared_type(base) == Some(array);
                 is_indexed
@@ -243,8 +299,9 @@ impl<'a> Verifier<'a, '_> {
     fn points_to(&mut self, pointer: Value<'a>, cell: Type<'a>) -> bool {
         match pointer.inst() {
             Inst::Gep(_) if pointer.is_instruction() => cell_of(pointer.gep_source_type()) == cell,
-            _ => memory::constant_cell(self.view, pointer)
-                .is_some_and(|(root, _)| self.holds(root, cell)),
+            _ => memory::constant_cell(self.view, pointer).is_some_and(|(root, index)| {
+                self.holds(root, cell) && check_index(root, index).is_ok()
+            }),
         }
     }
 
@@ -317,6 +374,22 @@ impl<'a> Verifier<'a, '_> {
             && function.name() == op.class.function_name(overload);
         ensure(is_legal && is_declared, "this declaration of an op")
     }
+}
+
+fn check_index(root: Value<'_>, index: i64) -> Fallible {
+    if index < 0 && root.kind() == ValueKind::Argument {
+        return Err(error!("an export cannot reach memory before its pointer parameter")
+            .help("pass a pointer to the start of the array, and an index"));
+    }
+    let length = match memory::declared_type(root).map(Type::kind) {
+        None | Some(TypeKind::Array(_, 0)) => u64::MAX,
+        Some(TypeKind::Array(_, length)) => length,
+        Some(_) => 1,
+    };
+    ensure(
+        u64::try_from(index).is_ok_and(|index| index < length),
+        "a constant index outside its array",
+    )
 }
 
 fn is_plain(value: Value<'_>) -> bool {

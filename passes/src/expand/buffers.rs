@@ -59,7 +59,8 @@ impl<'a> Expander<'a, '_> {
         for first in (0..ty.lanes()).step_by(2) {
             let data = b.i32().vector(2 * (ty.lanes() - first).min(2));
             let result = b.literal_struct(&[data, b.bool()]);
-            let load = b.intrinsic(which, result, &self.place(call, which, first / 2));
+            let load =
+                b.access(which, result, &self.place(call, which, first / 2), call.is_volatile());
             let insert = |whole, (lane, pair): (u32, &[Value<'a>])| {
                 b.insert(whole, words::from_halves(b, ty.scalar(), [pair[0], pair[1]]), lane)
             };
@@ -95,7 +96,7 @@ impl<'a> Expander<'a, '_> {
             } else {
                 b.swizzle(all, first..(first + 4).min(2 * lanes))
             });
-            b.intrinsic(which, b.void(), &operands);
+            b.access(which, b.void(), &operands, call.is_volatile());
         }
         Rewrite::Erase
     }
@@ -110,14 +111,20 @@ impl<'a> Expander<'a, '_> {
         };
         Some(match which {
             LoadTypedBuffer => b.speculatively(|| {
-                let pair = b.intrinsic(which, b.literal_struct(&[wide, b.bool()]), &arguments);
+                let pair = b.access(
+                    which,
+                    b.literal_struct(&[wide, b.bool()]),
+                    &arguments,
+                    call.is_volatile(),
+                );
                 Rewrite::Fields(vec![convert(b.extract(pair, 0), ty), b.extract(pair, 1)])
             }),
             StoreTypedBuffer => {
-                b.intrinsic(
+                b.access(
                     which,
                     b.void(),
                     &[arguments[0], arguments[1], convert(arguments[2], wide)],
+                    call.is_volatile(),
                 );
                 Rewrite::Erase
             }

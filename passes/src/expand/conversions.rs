@@ -15,9 +15,13 @@ impl<'a> Expander<'a, '_> {
         Some(match op {
             Trunc if to.bits() == 1 => b.ne(b.and(value, 1), 0),
             FpExt | FpToUi | FpToSi if lacks(from) => b.cast(op, self.as_float(value), to),
-            FpTrunc if lacks(to) => self.narrowed(value, to),
+            // Direct3D's conversions to `half` round toward zero.
+            FpTrunc if lacks(to) || (to == b.half() && !b.is_loose()) => self.narrowed(value, to),
             UiToFp | SiToFp if lacks(to) || from.bits() > 64 => {
                 self.nearest_float(value, is_signed, to)
+            }
+            UiToFp | SiToFp if to == b.half() && !self.is_exact_in_half(value, is_signed) => {
+                self.integer_rounded_to_half(b.cast(op, value, b.float()))
             }
             UiToFp | SiToFp
                 if lacks(from) || (from.bits() == 1 && (is_signed || to != b.float())) =>
@@ -68,6 +72,29 @@ impl<'a> Expander<'a, '_> {
         let payload = b.and(payload, payload.ty().mask(0..new.fraction_bits));
         let nan = b.or(b.or(b.to_bits(rounded), payload), 1 << (new.fraction_bits - 1));
         b.select(self.is_in_class(value, class::NAN), b.bitcast(nan, to), rounded)
+    }
+
+    fn is_exact_in_half(self, integer: Value<'a>, is_signed: bool) -> bool {
+        const GREATEST_EXACT: i64 = 1 << 11;
+        let [least, most] = self.b.signed_range(integer);
+        let lowest = if is_signed { -GREATEST_EXACT } else { 0 };
+        integer.ty().bits() <= 11 || (least >= lowest && most <= GREATEST_EXACT)
+    }
+
+    /// Rounds a whole number to a half's precision while it is a float, so that converting it is
+    /// exact. It is no denormal, which makes this shorter than [`Self::narrowed`].
+    fn integer_rounded_to_half(self, number: Value<'a>) -> Value<'a> {
+        const DROPPED_BITS: u32 = 13;
+        let (b, bits) = (self.b, self.b.to_bits(number));
+        let almost_half = (1_u32 << (DROPPED_BITS - 1)) - 1;
+        let raised = b.add(b.add(bits, almost_half), b.and(b.lshr(bits, DROPPED_BITS), 1));
+        let rounded = b.bitcast(b.and(raised, u32::MAX << DROPPED_BITS), b.float());
+        // What a half cannot hold overflows to infinity here.
+        let limited = b.fmul(b.fmul(rounded, 2_f64.powi(112)), 2_f64.powi(-112));
+        b.elsewhere(|| {
+            b.loose();
+            b.convert(limited, b.half())
+        })
     }
 
     fn nearest_float(self, value: Value<'a>, is_signed: bool, to: Type<'a>) -> Value<'a> {

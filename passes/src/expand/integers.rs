@@ -15,7 +15,8 @@ impl<'a> Expander<'a, '_> {
             which,
             SAddOverflow | UAddOverflow | SSubOverflow | USubOverflow | SMulOverflow | UMulOverflow
         );
-        let has_op = which == UAddOverflow && call.operand(0).ty() == self.b.i32();
+        let has_op =
+            self.has_carry_ops && which == UAddOverflow && call.operand(0).ty() == self.b.i32();
         (is_overflow && !has_op).then(|| self.checked(which, call.operand(0), call.operand(1)))
     }
 

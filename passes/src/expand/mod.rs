@@ -30,7 +30,7 @@ pub fn intrinsics(module: &mut Module<'_>) -> Outcome {
             if is_interlocked(which) {
                 return interlocked(b, call, which);
             }
-            let expander = Expander { b, target };
+            let expander = Expander { b, target, has_carry_ops: true };
             let rewrite =
                 expander.buffer_access(call, which).or_else(|| expander.whole_vectors(call, which));
             Ok(rewrite
@@ -44,8 +44,9 @@ pub fn intrinsics(module: &mut Module<'_>) -> Outcome {
 /// plain instructions, and floats that DXIL lacks only bitcasts, phis and selects.
 pub fn operations(module: &mut Module<'_>) -> Outcome {
     fn expand(module: &mut Module<'_>) -> Outcome {
+        let has_carry_ops = !module.options.no_carry_ops;
         module.edit(|b| {
-            let expander = Expander { b, target: Target::of(**b)? };
+            let expander = Expander { b, target: Target::of(**b)?, has_carry_ops };
             b.rewrite(|instruction| expander.operation(instruction))
         })
     }
@@ -58,6 +59,7 @@ pub fn operations(module: &mut Module<'_>) -> Outcome {
 struct Expander<'a, 'b> {
     b: &'b Editor<'a>,
     target: Target,
+    has_carry_ops: bool,
 }
 
 impl<'a> Expander<'a, '_> {

@@ -11,12 +11,13 @@ use crate::target::Target;
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
-        let expander = Expander { b, target: Target::of(**b)? };
+        let expander = Expander { b, target: Target::of(**b)?, has_carry_ops: true };
         b.rewrite_each(b.calls_in_order(|which| is_formula(which) || which == Powi), |call| {
             let at = |index| call.operand(index);
             Ok(Rewrite::With(match call.intrinsic() {
                 // An optimizer makes these two of products, so a negative base must work.
                 Some(Powi) => expander.integer_power(at(0), at(1)),
+                Some(Pow) if let Some(power) = expander.constant_power(at(0), at(1)) => power,
                 Some(which) if is_formula(which) && call.ty().bits() == 16 && !b.is_loose() => {
                     let wide = call.ty().with_scalar(b.float());
                     let arguments: Values<'_> =
@@ -37,11 +38,32 @@ fn is_formula(which: Intrinsic) -> bool {
 }
 
 impl<'a> Expander<'a, '_> {
+    /// A negative base has a power if the exponent is whole, whatever the flags say.
+    fn constant_power(self, base: Value<'a>, exponent: Value<'a>) -> Option<Value<'a>> {
+        const MOST_FACTORS: f64 = 16.0;
+        let b = self.b;
+        let lane = |index| exponent.member(index).unwrap_or(exponent).as_float();
+        let lanes: Vec<_> = (0..exponent.ty().lanes().into()).map(lane).collect::<Option<_>>()?;
+        let is_splat = lanes.iter().all(|&lane| lane == lanes[0]);
+        if is_splat && lanes[0] == 2.0 {
+            Some(b.fmul(base, base))
+        } else if !b.is_loose() || lanes.iter().all(|lane| lane.fract() != 0.0) {
+            None
+        } else if is_splat && lanes[0].abs() <= MOST_FACTORS {
+            Some(self.integer_power(base, b.i32().int(lanes[0] as i64)))
+        } else if is_splat && lanes[0] % 2.0 == 0.0 {
+            Some(b.math(Exp2, &[b.fmul(b.math(Log2, &[b.math(FAbs, &[base])]), exponent)]))
+        } else {
+            Some(self.power(base, exponent))
+        }
+    }
+
     fn integer_power(self, base: Value<'a>, exponent: Value<'a>) -> Value<'a> {
         let (b, one) = (self.b, base.ty().float(1.0));
         let is_negative = b.slt(exponent, 0);
         let step = |[result, square, rest]: [Value<'a>; 3]| {
-            let result = b.select(b.ne(b.and(rest, 1), 0), b.fmul(result, square), result);
+            let product = if result == one { square } else { b.fmul(result, square) };
+            let result = b.select(b.ne(b.and(rest, 1), 0), product, result);
             [result, b.fmul(square, square), b.lshr(rest, 1)]
         };
         let mut state = [one, base, b.select(is_negative, b.neg(exponent), exponent)];

@@ -1,6 +1,7 @@
 //! Reads a module from text or bitcode, of LLVM 22 or somewhat later, and verifies it.
 
 mod newer_attributes;
+mod unreadable;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
 use crate::ir::{Context, Intrinsic, Map, Module, Type, TypeKind, View};
@@ -24,10 +25,11 @@ pub fn read<'ctx>(
         newer_attributes::hide(bytes)
     };
     let (mut module, element_aligned) = Module::parse(context, &bytes, name).map_err(|error| {
-        error.help(match is_text {
-            true => "if an LLVM newer than 22 wrote this text, give its bitcode (.bc) instead",
-            false => "this bitcode is damaged, or too new for LLVM 22",
-        })
+        let help = match is_text {
+            true => unreadable::advice(&bytes, &error.message),
+            false => Some("this bitcode is damaged, or too new for LLVM 22"),
+        };
+        help.into_iter().fold(error, Diagnostic::help)
     })?;
     if element_aligned {
         align_vectors_as_elements(&mut module)?;
@@ -36,6 +38,9 @@ pub fn read<'ctx>(
     if module.verify().is_err() {
         // Debug information is dropped anyway, so a fault in it is none of ours.
         module.strip_debug_info();
+        // Handles may pass through phis and calls, although LLVM 22 says otherwise.
+        module.wrap_token_like_phis();
+        module.wrap_token_like_calls();
         module.verify().map_err(|report| {
             let mut lines = report.lines().map(str::trim);
             let error = error!("the input is not valid IR: {}", lines.next().unwrap_or_default());

@@ -37,10 +37,14 @@ impl<'a> Block<'a> {
         self.instructions().find(|inst| !inst.is_phi()).unwrap_or_else(|| self.terminator())
     }
 
-    /// Where code may begin that splits the block, without moving an alloca out of it.
+    /// Where code may begin that splits the block. Allocas and the entry's token must stay first.
     pub fn first_non_alloca(self) -> Value<'a> {
         let is_code = |inst: &Value<'a>| {
-            !matches!(inst.inst(), super::Inst::Alloca { .. } | super::Inst::Phi)
+            use super::{Inst, Intrinsic::ConvergenceEntry};
+            !matches!(
+                inst.inst(),
+                Inst::Alloca { .. } | Inst::Phi | Inst::Intrinsic(ConvergenceEntry)
+            )
         };
         self.instructions().find(is_code).unwrap_or_else(|| self.terminator())
     }

@@ -9,10 +9,12 @@ use llvm_sys::{LLVMIntPredicate, LLVMRealPredicate};
 
 use super::BinaryOp::{self, *};
 use super::{
-    AtomicOp, CastOp, Editor, FastMath, Function, Inst, Predicate, Type, TypeKind, Value, Values,
-    shim,
+    AtomicOp, CastOp, Editor, FastMath, Function, Inst, Intrinsic, Predicate, Type, TypeKind,
+    Value, Values, shim,
 };
 
+/// LLVM takes a call with a bundle that it does not know to read and write any memory.
+pub(super) const VOLATILE_BUNDLE: &str = "volatile";
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
 /// A value, or a number that takes the type of the other operand.
@@ -57,6 +59,7 @@ impl<'a> Editor<'a> {
     pub fn before(&self, instruction: Value<'a>) {
         assert!(instruction.is_instruction());
         self.anchor.set(Some(instruction));
+        self.origin.set(Some(instruction));
         self.fast_math.set(instruction.fast_math().unwrap_or_default());
         llvm!(LLVMPositionBuilderBefore(self.builder, instruction.0));
     }
@@ -88,6 +91,11 @@ impl<'a> Editor<'a> {
     /// Builds without fast-math flags until the builder moves.
     pub fn precise(&self) {
         self.fast_math.set(FastMath::NONE);
+    }
+
+    /// Builds with the flags that allow any rounding, until the builder moves.
+    pub fn loose(&self) {
+        self.fast_math.set(FastMath::LOOSE);
     }
 
     pub fn is_loose(&self) -> bool {
@@ -301,17 +309,62 @@ impl<'a> Editor<'a> {
     }
 
     pub fn call(&self, function: Function<'a>, arguments: &[Value<'a>]) -> Value<'a> {
-        let (ty, count) = (function.signature(), arguments.len() as u32);
+        self.call_maybe_volatile(function, arguments, false)
+    }
+
+    pub(super) fn call_maybe_volatile(
+        &self,
+        function: Function<'a>,
+        arguments: &[Value<'a>],
+        is_volatile: bool,
+    ) -> Value<'a> {
         assert!(function.parameters().map(Value::ty).eq(arguments.iter().map(|value| value.ty())));
-        let arguments = Value::raw_slice(arguments);
-        self.built(llvm!(LLVMBuildCall2(
+        let bundle = |tag: &str, inputs: &[Value<'a>]| {
+            let (list, count) = (Value::raw_slice(inputs), inputs.len() as u32);
+            llvm!(LLVMCreateOperandBundle(tag.as_ptr().cast(), tag.len(), list, count))
+        };
+        let mut bundles = Vec::from_iter(is_volatile.then(|| bundle(VOLATILE_BUNDLE, &[])));
+        bundles.extend(self.token_for(function).map(|token| bundle("convergencectrl", &[token])));
+        let call = llvm!(LLVMBuildCallWithOperandBundles(
             self.builder,
-            ty.0,
+            function.signature().0,
             function.0.0,
-            arguments,
-            count,
+            Value::raw_slice(arguments),
+            arguments.len() as u32,
+            bundles.as_mut_ptr(),
+            bundles.len() as u32,
             UNNAMED
-        )))
+        ));
+        bundles.into_iter().for_each(|bundle| llvm!(LLVMDisposeOperandBundle(bundle)));
+        self.built(call)
+    }
+
+    /// In a function that has convergence tokens, every convergent call needs one. It takes that of
+    /// the instruction which it replaces, or else a new anchor.
+    fn token_for(&self, callee: Function<'a>) -> Option<Value<'a>> {
+        if !self.is_controlled(self.current_block().function())
+            || !callee.has_attribute("convergent")
+            || Intrinsic::of(callee).is_some_and(Intrinsic::is_convergence_token)
+        {
+            return None;
+        }
+        let inherited = self.origin.get().and_then(Value::convergence_token);
+        inherited.or_else(|| Some(self.intrinsic(Intrinsic::ConvergenceAnchor, self.token(), &[])))
+    }
+
+    /// Whether the function had convergence tokens when the edit first asked.
+    pub fn is_controlled(&self, function: Function<'a>) -> bool {
+        let find = || {
+            let tokens = self.calls_to(Intrinsic::is_convergence_token);
+            tokens.into_iter().filter_map(Value::function).collect()
+        };
+        self.controlled.get_or_init(find).contains(&function)
+    }
+
+    /// A fence that orders this thread's accesses for LLVM's passes, and means nothing to others.
+    pub fn compiler_fence(&self) -> Value<'a> {
+        let ordering = llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent;
+        self.built(llvm!(LLVMBuildFence(self.builder, ordering, 1, UNNAMED)))
     }
 
     /// A copy of an instruction that is no phi.

@@ -146,7 +146,7 @@ impl<'a> Editor<'a> {
         llvm!(LLVMPositionBuilderAtEnd(self.builder, block.0));
     }
 
-    fn current_block(&self) -> Block<'a> {
+    pub(super) fn current_block(&self) -> Block<'a> {
         Block::new(llvm!(LLVMGetInsertBlock(self.builder)))
     }
 

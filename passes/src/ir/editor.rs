@@ -16,6 +16,10 @@ pub struct Editor<'a> {
     pub(super) builder: LLVMBuilderRef,
     /// The instruction before which the builder stands, unless it is at the end of a block.
     pub(super) anchor: Cell<Option<Value<'a>>>,
+    /// The last instruction that was the anchor.
+    pub(super) origin: Cell<Option<Value<'a>>>,
+    /// The functions that have convergence tokens.
+    pub(super) controlled: std::cell::OnceCell<Set<Function<'a>>>,
     pub(super) fast_math: Cell<FastMath>,
     pub(super) intrinsics: RefCell<Map<(Intrinsic, Type<'a>), Function<'a>>>,
     pub(super) created: RefCell<Vec<Value<'a>>>,
@@ -53,6 +57,8 @@ impl<'a> Editor<'a> {
             view,
             builder: llvm!(LLVMCreateBuilderInContext(view.context)),
             anchor: Cell::default(),
+            origin: Cell::default(),
+            controlled: Default::default(),
             fast_math: Cell::default(),
             intrinsics: RefCell::default(),
             created: RefCell::default(),
@@ -179,10 +185,7 @@ impl<'a> Editor<'a> {
     /// Erases an instruction, a function or a global when the edit ends. What still uses it then
     /// gets poison.
     pub fn erase(&self, value: Value<'a>) {
-        assert!(
-            value.is_instruction()
-                || matches!(value.kind(), ValueKind::Function | ValueKind::Global)
-        );
+        assert!(value.is_instruction() || value.is_symbol());
         self.erased.borrow_mut().push(value);
     }
 
@@ -295,6 +298,7 @@ fn erase_now(value: Value<'_>) {
     match value.kind() {
         ValueKind::Function => llvm!(LLVMDeleteFunction(value.0)),
         ValueKind::Global => llvm!(LLVMDeleteGlobal(value.0)),
+        ValueKind::Alias => llvm!(shim::dxil_erase_alias(value.0)),
         _ => llvm!(LLVMInstructionEraseFromParent(value.0)),
     }
 }

@@ -47,11 +47,18 @@ impl<'a> Value<'a> {
         self.is_symbol() && llvm!(LLVMIsDeclaration(self.0)) != 0
     }
 
-    /// Whether a function or global has external linkage and default visibility.
+    /// Whether other modules may use a symbol, so that it cannot be discarded.
     pub fn is_visible_outside(self) -> bool {
+        use LLVMLinkage::{LLVMExternalLinkage, LLVMWeakAnyLinkage, LLVMWeakODRLinkage};
         self.is_symbol()
-            && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMExternalLinkage
+            && [LLVMExternalLinkage, LLVMWeakAnyLinkage, LLVMWeakODRLinkage]
+                .contains(&llvm!(LLVMGetLinkage(self.0)))
             && llvm!(LLVMGetVisibility(self.0)) != LLVMVisibility::LLVMHiddenVisibility
+    }
+
+    /// Whether this is an `extern_weak` declaration, which is null unless some module defines it.
+    pub fn is_optional(self) -> bool {
+        self.is_symbol() && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMExternalWeakLinkage
     }
 
     pub fn is_private(self) -> bool {
@@ -74,6 +81,14 @@ impl<'a> Global<'a> {
 
     pub fn is_read_only(self) -> bool {
         llvm!(LLVMIsGlobalConstant(self.0.0)) != 0
+    }
+
+    pub fn is_thread_local(self) -> bool {
+        llvm!(LLVMIsThreadLocal(self.0.0)) != 0
+    }
+
+    pub fn is_externally_initialized(self) -> bool {
+        llvm!(LLVMIsExternallyInitialized(self.0.0)) != 0
     }
 }
 
@@ -144,6 +159,13 @@ impl<'a> Function<'a> {
         !llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, LLVMAttributeFunctionIndex, kind)).is_null()
     }
 
+    /// The type that a `byval` parameter is a copy of.
+    pub fn by_value_type(self, parameter: u32) -> Option<Type<'a>> {
+        let kind = attribute_kind("byval");
+        let attribute = llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, parameter + 1, kind));
+        (!attribute.is_null()).then(|| Type::new(llvm!(LLVMGetTypeAttributeValue(attribute))))
+    }
+
     /// Whether LLVM's verifier accepts the function.
     pub fn is_valid(self) -> bool {
         let action = llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
@@ -172,6 +194,20 @@ impl<'a> Editor<'a> {
         let function = Value::new(llvm!(LLVMAddFunction(self.module, c"".as_ptr(), signature.0)));
         self.rename(function, name);
         Function(function)
+    }
+
+    /// Adds a function, and builds at the end of its one empty block from now on.
+    pub fn define_function(&self, name: &str, signature: Type<'a>) -> Function<'a> {
+        let function = self.declare_function(name, signature);
+        let block = llvm!(LLVMAppendBasicBlockInContext(self.context, function.0.0, c"".as_ptr()));
+        self.at_end(Block::new(block));
+        self.origin.set(None);
+        function
+    }
+
+    pub fn set_initializer(&self, global: Global<'a>, contents: Value<'a>) {
+        assert!(contents.is_constant() && contents.ty() == global.value_type());
+        llvm!(LLVMSetInitializer(global.0.0, contents.0));
     }
 
     /// Adds a global: internal with an initializer, and external without.
@@ -225,6 +261,14 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Promises the alignment of a call's pointer argument.
+    pub fn promise_alignment(&self, call: Value<'a>, argument: u32, alignment: u32) {
+        assert!(call.is_call() && alignment.is_power_of_two());
+        let kind = attribute_kind("align");
+        let attribute = llvm!(LLVMCreateEnumAttribute(self.context, kind, alignment.into()));
+        llvm!(LLVMAddCallSiteAttribute(call.0, argument + 1, attribute));
+    }
+
     /// Lets a call be removed when nothing uses it.
     pub fn promise_purity(&self, call: Value<'a>) {
         let promises = [Promise::NoUnwind, Promise::WillReturn, Promise::TouchesNoMemory];
@@ -233,9 +277,22 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub fn remove_attribute(&self, function: Function<'a>, name: &str) {
-        let kind = attribute_kind(name);
-        llvm!(LLVMRemoveEnumAttributeAtIndex(function.0.0, LLVMAttributeFunctionIndex, kind));
+    pub fn remove_attribute(&self, function_or_call: Value<'a>, name: &str) {
+        self.remove_attribute_at(function_or_call, LLVMAttributeFunctionIndex, name);
+    }
+
+    pub fn remove_parameter_attribute(&self, function_or_call: Value<'a>, index: u32, name: &str) {
+        self.remove_attribute_at(function_or_call, index + 1, name);
+    }
+
+    fn remove_attribute_at(&self, function_or_call: Value<'a>, index: u32, name: &str) {
+        let (raw, kind) = (function_or_call.0, attribute_kind(name));
+        if function_or_call.is_call() {
+            llvm!(LLVMRemoveCallSiteEnumAttribute(raw, index, kind));
+        } else {
+            assert!(function_or_call.kind() == ValueKind::Function);
+            llvm!(LLVMRemoveEnumAttributeAtIndex(raw, index, kind));
+        }
     }
 
     /// Removes the function's string attributes, except those whose key passes `keep`.

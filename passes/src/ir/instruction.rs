@@ -257,6 +257,12 @@ impl<'a> Value<'a> {
         Self::optional(llvm!(shim::dxil_called_function(self.0))).map(Function)
     }
 
+    /// What a call calls: a function, a pointer or inline assembly.
+    pub fn callee(self) -> Self {
+        assert!(self.is_call());
+        Self::new(llvm!(LLVMGetCalledValue(self.0)))
+    }
+
     /// The function type that a call assumes.
     pub fn called_type(self) -> Type<'a> {
         assert!(self.is_call());
@@ -282,6 +288,13 @@ impl<'a> Value<'a> {
 
     pub fn has_bundles(self) -> bool {
         self.is_call() && llvm!(LLVMGetNumOperandBundles(self.0)) > 0
+    }
+
+    /// The token that controls which threads make a call together.
+    pub fn convergence_token(self) -> Option<Self> {
+        let is_token =
+            |value: &Self| value.intrinsic().is_some_and(Intrinsic::is_convergence_token);
+        self.has_bundles().then(|| self.operands().find(is_token))?
     }
 
     pub fn block(self) -> Block<'a> {
@@ -363,8 +376,30 @@ impl<'a> Value<'a> {
         llvm!(LLVMGetAlignment(self.0))
     }
 
+    /// A call is volatile if it has the operand bundle of that name.
     pub fn is_volatile(self) -> bool {
-        self.is_access() && llvm!(LLVMGetVolatile(self.0)) != 0
+        if self.is_access() {
+            return llvm!(LLVMGetVolatile(self.0)) != 0;
+        }
+        let count = if self.is_call() { llvm!(LLVMGetNumOperandBundles(self.0)) } else { 0 };
+        (0..count).any(|index| {
+            let bundle = llvm!(LLVMGetOperandBundleAtIndex(self.0, index));
+            let tag = copy_bytes(|n: &mut usize| llvm!(LLVMGetOperandBundleTag(bundle, n)));
+            llvm!(LLVMDisposeOperandBundle(bundle));
+            tag == super::build::VOLATILE_BUNDLE.as_bytes()
+        })
+    }
+
+    /// The `syncscope` of an atomic operation or a fence. The system's scope has an empty name.
+    pub fn sync_scope(self) -> Vec<u8> {
+        assert!(self.is_atomic());
+        copy_bytes(|length: &mut usize| llvm!(shim::dxil_sync_scope(self.0, length)))
+    }
+
+    /// Whether a GEP lacks every flag that forbids its offset to wrap.
+    pub fn may_wrap(self) -> bool {
+        assert!(self.is(&[LLVMGetElementPtr]));
+        llvm!(LLVMGEPGetNoWrapFlags(self.0)) == 0
     }
 
     pub fn is_atomic(self) -> bool {

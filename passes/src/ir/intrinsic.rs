@@ -211,6 +211,10 @@ impl Intrinsic {
         self.name().starts_with("llvm.dx.wave.") || self.name().starts_with("llvm.dx.quad.")
     }
 
+    pub fn is_convergence_token(self) -> bool {
+        matches!(self, Self::ConvergenceEntry | Self::ConvergenceAnchor | Self::ConvergenceLoop)
+    }
+
     #[inline]
     pub fn of(function: Function<'_>) -> Option<Self> {
         /// For each of LLVM's ids: 0 until it is looked up, 1 if we lack it, or our row plus 2.
@@ -277,11 +281,23 @@ impl<'a> Editor<'a> {
         result: Type<'a>,
         arguments: &[Value<'a>],
     ) -> Value<'a> {
+        self.access(which, result, arguments, false)
+    }
+
+    /// The same for an intrinsic that reads or writes memory, and may be volatile.
+    pub fn access(
+        &self,
+        which: Intrinsic,
+        result: Type<'a>,
+        arguments: &[Value<'a>],
+        is_volatile: bool,
+    ) -> Value<'a> {
         let parameters: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|v| v.ty()).collect();
         let signature = result.function(&parameters);
-        let mut declared = self.intrinsics.borrow_mut();
-        let function = declared.entry((which, signature));
-        self.call(*function.or_insert_with(|| self.declare(which, signature)), arguments)
+        let declare = || self.declare(which, signature);
+        let function =
+            *self.intrinsics.borrow_mut().entry((which, signature)).or_insert_with(declare);
+        self.call_maybe_volatile(function, arguments, is_volatile)
     }
 
     /// Calls an intrinsic whose result has the type of its first argument.

@@ -165,6 +165,12 @@ impl<'a> Editor<'a> {
         }
     }
 
+    pub fn named_metadata_names(&self) -> Vec<Vec<u8>> {
+        let lists = linked(llvm!(LLVMGetFirstNamedMetadata(self.module)), LLVMGetNextNamedMetadata);
+        let name = |list| copy_bytes(|n: &mut usize| llvm!(LLVMGetNamedMetadataName(list, n)));
+        lists.map(name).collect()
+    }
+
     pub fn retain_named_metadata(&self, keep: impl Fn(&[u8]) -> bool) {
         let first = llvm!(LLVMGetFirstNamedMetadata(self.module));
         for list in linked(first, LLVMGetNextNamedMetadata).collect::<Vec<_>>() {

@@ -18,11 +18,12 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, Position};
 pub struct Module<'ctx> {
     inner: inkwell::module::Module<'ctx>,
     pub warnings: Vec<Diagnostic>,
+    pub options: crate::pipeline::Options,
 }
 
 impl<'ctx> Module<'ctx> {
     pub fn empty(context: &'ctx Context) -> Self {
-        Self { inner: context.create_module(""), warnings: Vec::new() }
+        Self { inner: context.create_module(""), warnings: Vec::new(), options: Default::default() }
     }
 
     /// Wraps a module that someone else owns.
@@ -30,6 +31,7 @@ impl<'ctx> Module<'ctx> {
         ManuallyDrop::new(Self {
             inner: llvm!(inkwell::module::Module::new(raw)),
             warnings: vec![],
+            options: Default::default(),
         })
     }
 
@@ -155,12 +157,23 @@ impl<'ctx> Module<'ctx> {
         Err(Diagnostics::from(Diagnostic::error(text)))
     }
 
+    /// LLVM's verifier refuses a phi of a token-like target type. Each becomes a phi of a struct.
+    pub fn wrap_token_like_phis(&mut self) {
+        llvm!(shim::dxil_wrap_token_like_phis(self.raw()));
+    }
+
+    /// The same for the parameters and results of functions.
+    pub fn wrap_token_like_calls(&mut self) {
+        llvm!(shim::dxil_wrap_token_like_calls(self.raw()));
+    }
+
     /// Removes unreachable blocks from each function, and turns its plain allocas into values.
     pub fn simplify_functions(&mut self) {
         for function in self.view().definitions() {
             llvm!(shim::dxil_remove_unreachable_blocks(function.0.0));
             llvm!(shim::dxil_promote_allocas(function.0.0));
         }
+        self.wrap_token_like_phis();
     }
 
     /// Inlines every direct call in the functions that pass `wanted`, and the calls that this

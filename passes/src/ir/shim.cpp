@@ -5,6 +5,7 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -15,6 +16,7 @@
 #include "llvm/IR/TypeFinder.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -157,7 +159,13 @@ void dxil_copy_linkage(LLVMValueRef ToRef, LLVMValueRef FromRef) {
   To->setDSOLocal(From->isDSOLocal());
 }
 
+// An alias must lead to a definition, so those of the function go too.
 void dxil_delete_body(LLVMValueRef F) {
+  for (GlobalAlias &Alias : make_early_inc_range(unwrap<Function>(F)->getParent()->aliases()))
+    if (Alias.getAliaseeObject() == unwrap<Function>(F)) {
+      Alias.replaceAllUsesWith(Alias.getAliasee());
+      Alias.eraseFromParent();
+    }
   unwrap<Function>(F)->deleteBody();
   unwrap<Function>(F)->setComdat(nullptr);
 }
@@ -271,6 +279,26 @@ LLVMValueRef dxil_next_instruction(LLVMValueRef I) {
   }
   return wrap(Next);
 }
+
+// The integer has at most 64 bits.
+void dxil_signed_range(LLVMModuleRef M, LLVMValueRef V, int64_t *Bounds) {
+  KnownBits Bits = computeKnownBits(unwrap(V), unwrap(M)->getDataLayout());
+  ConstantRange Range = computeConstantRange(unwrap(V), /*ForSigned=*/true);
+  Range = Range.intersectWith(ConstantRange::fromKnownBits(Bits, /*IsSigned=*/true),
+                              ConstantRange::Signed);
+  Bounds[0] = Range.getSignedMin().getSExtValue();
+  Bounds[1] = Range.getSignedMax().getSExtValue();
+}
+
+// The C API cannot name a scope.
+const char *dxil_sync_scope(LLVMValueRef I, size_t *Length) {
+  SyncScope::ID Scope = getAtomicSyncScopeID(instruction(I)).value_or(SyncScope::System);
+  StringRef Name = instruction(I)->getContext().getSyncScopeName(Scope).value_or("");
+  *Length = Name.size();
+  return Name.data();
+}
+
+void dxil_erase_alias(LLVMValueRef Alias) { unwrap<GlobalAlias>(Alias)->eraseFromParent(); }
 
 bool dxil_is_removable(LLVMValueRef I) { return wouldInstructionBeTriviallyDead(instruction(I)); }
 

@@ -87,6 +87,11 @@ unsafe extern "C" {
     pub fn dxil_called_function(value: LLVMValueRef) -> LLVMValueRef;
     pub fn dxil_has_reserved_name(function: LLVMValueRef) -> bool;
     pub fn dxil_next_instruction(instruction: LLVMValueRef) -> LLVMValueRef;
+    pub fn dxil_signed_range(module: LLVMModuleRef, value: LLVMValueRef, bounds: &mut [i64; 2]);
+    pub fn dxil_sync_scope(instruction: LLVMValueRef, length: &mut usize) -> *const c_char;
+    pub fn dxil_erase_alias(alias: LLVMValueRef);
+    pub fn dxil_wrap_token_like_phis(module: LLVMModuleRef);
+    pub fn dxil_wrap_token_like_calls(module: LLVMModuleRef);
     pub fn dxil_is_removable(instruction: LLVMValueRef) -> bool;
     pub fn dxil_take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn dxil_keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);

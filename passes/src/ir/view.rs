@@ -93,6 +93,10 @@ impl<'a> View<'a> {
         Type::new(llvm!(LLVMVoidTypeInContext(self.context)))
     }
 
+    pub(super) fn token(self) -> Type<'a> {
+        Type::new(llvm!(LLVMTokenTypeInContext(self.context)))
+    }
+
     pub fn int_type(self, bits: u32) -> Type<'a> {
         assert!(bits > 0);
         Type::new(llvm!(LLVMIntTypeInContext(self.context, bits)))
@@ -150,6 +154,15 @@ impl<'a> View<'a> {
         let new = llvm!(LLVMStructCreateNamed(self.context, name.as_ptr()));
         llvm!(LLVMStructSetBody(new, Type::raw_slice(fields), fields.len() as u32, 0));
         Type::new(new)
+    }
+
+    /// The least and the greatest value that an integer may have, read as signed.
+    pub fn signed_range(self, integer: Value<'a>) -> [i64; 2] {
+        let mut bounds = [i64::MIN, i64::MAX];
+        if integer.ty().is_int() && integer.ty().bits() <= 64 {
+            llvm!(shim::dxil_signed_range(self.module, integer.0, &mut bounds));
+        }
+        bounds
     }
 
     pub fn is_big_endian(self) -> bool {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Fallible, error};
 use crate::dxil::ops::{self, Op};
 use crate::dxil::resource::HandleType;
 use crate::ir::Intrinsic::{self, *};
-use crate::ir::{BinaryOp, Inst, Rewrite, Value, Values};
+use crate::ir::{BinaryOp, Inst, Rewrite, Type, Value, Values};
 use crate::memory::NATIVE_OPS;
 
 impl<'a> Lowering<'a, '_> {
@@ -101,6 +101,17 @@ impl<'a> Lowering<'a, '_> {
         ty.kind.is_raw_or_structured() && self.target.model >= Op::numbered(ops::RAW_LOAD).since
     }
 
+    /// The alignment that a raw load or store is sure to have. Direct3D itself demands that of
+    /// its scalars, up to a word.
+    fn alignment(&self, call: Value<'a>, buffer: HandleType<'a>, data: Type<'a>) -> Value<'a> {
+        let in_element = call.operand(2).as_u32().unwrap_or(4);
+        let address_bits = match buffer.kind {
+            Kind::STRUCTURED_BUFFER => buffer.size(**self.b) as u32 | in_element,
+            _ => 4,
+        };
+        self.b.word(1 << (address_bits | (data.bits() / 8)).trailing_zeros())
+    }
+
     fn load(
         &self,
         call: Value<'a>,
@@ -116,7 +127,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let mut arguments = self.place(call, handle, ty)?;
         if self.has_raw_ops(ty) {
-            arguments.extend([b.i8().mask(0..data.lanes()), b.word(data.bits() / 8)]);
+            arguments.extend([b.i8().mask(0..data.lanes()), self.alignment(call, ty, data)]);
         }
         let code = if self.has_raw_ops(ty) { ops::RAW_LOAD } else { ops::BUFFER_LOAD };
         let loaded = self.op(call, code, data.scalar(), &arguments)?;
@@ -174,7 +185,7 @@ impl<'a> Lowering<'a, '_> {
         arguments.extend(lanes);
         arguments.push(b.i8().mask(0..if ty.kind.is_typed() { 4 } else { count }));
         if self.has_raw_ops(ty) {
-            arguments.push(b.word(scalar.bits() / 8));
+            arguments.push(self.alignment(call, ty, scalar));
         }
         self.op(
             call,

@@ -14,7 +14,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         for load in b.calls_to(|which| {
             matches!(which, LoadTypedBuffer | LoadRawBuffer | LoadRow2 | LoadRow4 | LoadRow8)
         }) {
-            if HandleType::of(load.operand(0).ty()).is_ok_and(|ty| ty.class != Class::Uav) {
+            let handle_type = HandleType::of(load.operand(0).ty());
+            if handle_type.is_ok_and(|ty| ty.class != Class::Uav) && !load.is_volatile() {
                 b.promise(load, Promise::TouchesNoMemory);
             }
         }

@@ -23,6 +23,7 @@ struct Record<'a> {
     id: u32,
     binding: Binding,
     has_counter: bool,
+    is_globally_coherent: bool,
     /// Only once a library's resources are declared.
     symbol: Option<Global<'a>>,
 }
@@ -41,6 +42,7 @@ impl<'a> Bindings<'a> {
                 id: facts.id,
                 binding: facts.binding,
                 has_counter: facts.has_counter,
+                is_globally_coherent: facts.is_globally_coherent,
                 symbol,
             };
             records.extend(handles.into_iter().map(|call| (call, record)));
@@ -104,9 +106,8 @@ impl<'a> Lowering<'a, '_> {
         let name = call.name();
         b.take_name(handle, call);
         if is_annotated {
-            let words = self
-                .properties(HandleType::of(call.ty())?, record.has_counter)
-                .map(|word| b.word(word));
+            let words =
+                self.properties(HandleType::of(call.ty())?, record).map(|word| b.word(word));
             handle = self.op(
                 call,
                 ops::ANNOTATE_HANDLE,
@@ -142,11 +143,12 @@ impl<'a> Lowering<'a, '_> {
         self.op(call, ops::HANDLE_FOR_LIBRARY, ty, &[b.load(ty, pointer, 4)])
     }
 
-    fn properties(&self, ty: HandleType<'a>, has_counter: bool) -> [u32; 2] {
+    fn properties(&self, ty: HandleType<'a>, record: Record<'a>) -> [u32; 2] {
         let is_uav = ty.class == Class::Uav;
         let flags = u32::from(is_uav) << 12
             | u32::from(ty.rasterizer_ordered) << 13
-            | u32::from(has_counter) << 15;
+            | u32::from(record.is_globally_coherent) << 14
+            | u32::from(record.has_counter) << 15;
         let shape = match ty.kind {
             Kind::RAW_BUFFER => 0,
             kind if kind.is_typed() => {

@@ -78,7 +78,7 @@ pub fn prepare(module: &mut Module<'_>) -> Outcome {
             b.retain_string_attributes(function, |key| {
                 KEPT_ATTRIBUTES.iter().any(|kept| kept.as_bytes() == key)
             });
-            NEWER_ATTRIBUTES.iter().for_each(|name| b.remove_attribute(function, name));
+            NEWER_ATTRIBUTES.iter().for_each(|name| b.remove_attribute(*function, name));
             b.drop_promises(*function);
         }
         Ok(())

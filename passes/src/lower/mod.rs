@@ -10,6 +10,7 @@ pub mod metadata;
 mod newer;
 mod pairs;
 mod plain;
+pub mod seal;
 
 pub use lanes::{constant_lane, inserted_lane, lane_uses, scalars_of};
 pub use newer::check_newer_intrinsic;
@@ -131,7 +132,11 @@ impl<'a> Lowering<'a, '_> {
         let stage: Stage = target::entry_stage(caller)?.unwrap_or(self.target.stage);
         op.check(self.target, stage, overload)
             .map_err(|fault| cannot_create(op, caller, &fault.reason).help(fault.help))?;
-        let function = op.class.declare(self.b, overload, op.sets.has(Flags::WAVE_OPS));
+        let function = op.class.declare(
+            self.b,
+            overload,
+            op.sets.has(Flags::WAVE_OPS) || op.code == crate::dxil::ops::BARRIER,
+        );
         self.declared.borrow_mut().insert((op.code, caller, overload), function);
         Ok(function)
     }

@@ -7,6 +7,7 @@ use super::offset::{Offset, times};
 use crate::diagnostic::{Fallible, error};
 use crate::dxil::resource::HandleType;
 use crate::ir::{Editor, Value, Values};
+use crate::words;
 
 /// The integer that a pointer to a space's first byte is. Null and other small numbers lie below.
 pub const FIRST_ADDRESS: u32 = 1 << 16;
@@ -58,6 +59,8 @@ pub struct Encoding<'a> {
     granule: u32,
     /// The low bits of a packed address that number bytes. Those above name the space.
     pub offset_bits: u32,
+    /// Whether pointers have a second word, which then names the space.
+    pub is_wide: bool,
 }
 
 impl<'a> Encoding<'a> {
@@ -68,6 +71,7 @@ impl<'a> Encoding<'a> {
             coordinates: 0,
             granule: class.granule,
             offset_bits: (class.spaces.len().max(1) as u32 - 1).leading_zeros(),
+            is_wide: class.pointer_bits >= 64 && class.spaces.len() > 1,
         };
         for space in &class.spaces {
             let mut stride = 0;
@@ -131,11 +135,18 @@ impl<'a> Encoding<'a> {
             )
             .help("keep the indices instead"));
         }
-        Ok(self.tag(b, address.space, self.position(b, address)))
+        let position = self.position(b, address);
+        Ok(match self.is_wide {
+            true => words::from_halves(b, b.i64(), [position, address.space]),
+            false => self.tag(b, address.space, position),
+        })
     }
 
     pub fn unpack_pointer(&self, b: &Editor<'a>, integer: Value<'a>) -> Address<'a> {
-        let (space, position) = self.untag(b, b.fit(integer, 32));
+        let (space, position) = match self.is_wide {
+            true => (words::halves(b, b.fit(integer, 64))[1], b.fit(integer, 32)),
+            false => self.untag(b, b.fit(integer, 32)),
+        };
         let offset = Offset::scaled(position, 1).plus(-(FIRST_ADDRESS as i32));
         Address { space, offset, integer: Some(integer), ..Address::null(b) }
     }

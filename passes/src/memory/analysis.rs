@@ -52,6 +52,12 @@ pub struct Class<'a> {
     /// Whether its pointers pass through a phi or a select.
     pub merges: bool,
     pub has_unknown_use: bool,
+    /// Whether its pointers are compared.
+    pub is_compared: bool,
+    /// Whether a GEP may move a 64-bit pointer by more than an offset of 32 bits holds.
+    pub has_far_step: bool,
+    /// The width of its narrowest pointer.
+    pub pointer_bits: u32,
     pub accesses: Vec<Access<'a>>,
 }
 
@@ -60,6 +66,7 @@ pub struct Access<'a> {
     pub ty: Type<'a>,
     pub alignment: u32,
     pub reads: bool,
+    pub writes: bool,
     pub is_atomic: bool,
 }
 
@@ -103,6 +110,8 @@ enum Fact<'a> {
     Root(Value<'a>),
     Granule(u32),
     Merges,
+    Compared,
+    FarStep,
     UnknownUse,
     Access(Access<'a>),
 }
@@ -182,7 +191,8 @@ impl<'a> Graph<'a> {
         reads: bool,
     ) {
         let (alignment, is_atomic) = (instruction.alignment(), instruction.is_atomic());
-        self.learn(pointer, Fact::Access(Access { ty: value.ty(), alignment, reads, is_atomic }));
+        let (ty, writes) = (value.ty(), !matches!(instruction.inst(), Inst::Load(_)));
+        self.learn(pointer, Fact::Access(Access { ty, alignment, reads, writes, is_atomic }));
         self.pass_through_memory(value);
     }
 
@@ -201,8 +211,14 @@ impl<'a> Graph<'a> {
             Inst::Binary(..) | Inst::Branch(_) => {}
             Inst::Alloca { .. } => self.learn(value, Fact::Root(value)),
             Inst::Gep(base) if is_tracked(value) => {
-                let granule = Step::of(self.view, value).alignment(GREATEST_GRANULE);
-                self.learn(value, Fact::Granule(granule));
+                let step = Step::of(self.view, value);
+                self.learn(value, Fact::Granule(step.alignment(GREATEST_GRANULE)));
+                if self.scope == Scope::Everything
+                    && self.view.bit_size_of(value.ty()) > 32
+                    && step.is_far(self.view)
+                {
+                    self.learn(value, Fact::FarStep);
+                }
                 // A GEP on null makes a pointer of an integer.
                 if base.is_zero() { self.join_node(value, ESCAPED) } else { self.join(base, value) }
             }
@@ -216,7 +232,7 @@ impl<'a> Graph<'a> {
                 self.join_node(from, ESCAPED);
             }
             Inst::Compare(_, left, right) if is_tracked(left) => {
-                self.node(left);
+                self.learn(left, Fact::Compared);
                 self.join(left, right);
             }
             Inst::Phi | Inst::Select(..) if is_tracked(value) => {
@@ -303,6 +319,7 @@ impl<'a> Graph<'a> {
                 classes.push(Class {
                     granule: GREATEST_GRANULE,
                     escapes: node == ESCAPED,
+                    pointer_bits: 64,
                     ..Class::default()
                 });
             }
@@ -315,6 +332,8 @@ impl<'a> Graph<'a> {
             match fact {
                 Fact::Granule(granule) => class.granule = class.granule.min(granule),
                 Fact::Merges => class.merges = true,
+                Fact::Compared => class.is_compared = true,
+                Fact::FarStep => class.has_far_step = true,
                 Fact::UnknownUse => class.has_unknown_use = true,
                 Fact::Access(access) => class.accesses.push(access),
                 Fact::Root(root) => {
@@ -333,6 +352,16 @@ impl<'a> Graph<'a> {
                     }
                     space_of.insert(root, position);
                 }
+            }
+        }
+        // Such pointers need all their bits, so they are kept as integers.
+        classes
+            .iter_mut()
+            .for_each(|class| class.escapes |= class.is_compared && class.has_far_step);
+        for (value, &node) in &self.nodes {
+            let class = &mut classes[numbers[node]];
+            if class.escapes && value.ty().is_pointer() {
+                class.pointer_bits = class.pointer_bits.min(self.view.bit_size_of(value.ty()));
             }
         }
         let class_of = self.nodes.into_iter().map(|(value, node)| (value, numbers[node])).collect();

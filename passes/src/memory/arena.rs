@@ -90,24 +90,11 @@ impl<'a> Layout<'a> {
 }
 
 fn measure<'a>(b: &Editor<'a>, object: Value<'a>, class: &Class<'a>) -> Fallible<(u64, u32)> {
+    super::objects::check(object, class)?;
     let Some(ty) = declared_type(object) else { return Ok((1, 1)) };
     let count = match object.inst() {
         Inst::Alloca { count, .. } => {
-            if class.escapes
-                && object.block() != object.block().function().entry()
-                && object.block().is_in_cycle()
-            {
-                return Err(error!(
-                    "an alloca in a loop needs memory of run-time size, which DXIL lacks"
-                ));
-            }
             count.as_int().ok_or_else(|| error!("DXIL has no alloca of run-time size"))?
-        }
-        _ if !ty.is_sized()
-            || (object.is_declaration() && object.ty() != b.pointer(GROUPSHARED_SPACE)) =>
-        {
-            return Err(error!("a global variable is used, but not defined")
-                .help("define it, or read the data from a buffer"));
         }
         _ => 1,
     };
@@ -203,8 +190,7 @@ impl<'a> Builder<'a, '_> {
                 local
             }),
             None => {
-                let starts_undefined = is_shared && self.copied_from(&objects).is_none();
-                let contents = self.initial_contents(&objects, ty, cell, starts_undefined)?;
+                let contents = self.initial_contents(&objects, ty, cell)?;
                 let is_fixed =
                     |object: &Value<'a>| object.as_global().is_some_and(|g| g.is_read_only());
                 let is_read_only = !is_shared && objects.iter().all(is_fixed);
@@ -231,7 +217,6 @@ impl<'a> Builder<'a, '_> {
         objects: &[Value<'a>],
         ty: Type<'a>,
         cell: Type<'a>,
-        is_shared: bool,
     ) -> Fallible<Value<'a>> {
         let with_contents = |&object: &Value<'a>| {
             let contents =
@@ -239,15 +224,8 @@ impl<'a> Builder<'a, '_> {
             Some((object, contents))
         };
         let given: Vec<_> = objects.iter().filter_map(with_contents).collect();
-        let Some((first, _)) = given.iter().find(|(_, contents)| !contents.is_zero()) else {
-            return Ok(if given.is_empty() || is_shared { ty.undef() } else { ty.zero() });
-        };
-        if is_shared {
-            return Err(error!(
-                "the groupshared variable `@{}` has an initializer, which DXIL lacks",
-                first.name()
-            )
-            .help("store the values, then synchronize the group"));
+        if given.iter().all(|(_, contents)| contents.is_zero()) {
+            return Ok(if given.is_empty() { ty.undef() } else { ty.zero() });
         }
         let size = cell.bits() as usize / 8;
         let mut bytes = vec![0; ty.member_count().max(1) as usize * size];

@@ -1,5 +1,6 @@
 //! Atomic operations on a place. What DXIL lacks becomes a loop around compare-exchange.
 
+use super::offset::Offset;
 use super::place::{Place, Storage};
 use crate::diagnostic::{Fallible, error};
 use crate::dxil::resource::check_atomic_width;
@@ -63,9 +64,16 @@ impl<'a> Place<'a, '_> {
             Storage::Cells(_) => check_atomic_width(self.target, bits)?,
             Storage::Resource { ty, .. } => ty.check_atomic(self.target, bits)?,
         }
-        if self.unit() < 4 || self.remainder(bits / 8) != Some(0) {
+        let is_placed = match self.storage {
+            Storage::Resource { ty, .. } if ty.kind.is_texture() => {
+                self.offset == Offset::default()
+            }
+            Storage::Resource { ty, .. } => self.is_in_one_element(bits / 8, ty),
+            Storage::Cells(_) => true,
+        };
+        if self.unit() < 4 || self.remainder(bits / 8) != Some(0) || !is_placed {
             return Err(error!(
-                "an atomic or narrow write needs its address aligned, in elements of whole words"
+                "an atomic operation needs an aligned address, inside one element of whole words"
             ));
         }
         Ok(if let Storage::Cells(_) = self.storage { bits == 8 * self.unit() } else { bits >= 32 })

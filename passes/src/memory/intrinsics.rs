@@ -43,12 +43,17 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
                 }
                 Some(MemsetPattern) => {
                     b.count(b.word(0), b.fit(at(2), 32), |index| {
-                        _ = b.store(at(1), b.gep(at(1).ty(), at(0), &[index]), 1)
+                        let to = b.in_bounds_gep(at(1).ty(), at(0), &[index]);
+                        b.set_volatile(b.store(at(1), to, 1), !at(3).is_zero());
                     });
                     Rewrite::Erase
                 }
                 Some(MatrixLoad) => {
-                    let load = |pointer| b.load(call.ty().scalar(), pointer, 1);
+                    let load = |pointer| {
+                        let load = b.load(call.ty().scalar(), pointer, 1);
+                        b.set_volatile(load, !at(2).is_zero());
+                        load
+                    };
                     let lanes: Values<'_> =
                         matrix_elements(b, call, call.ty(), 0).into_iter().map(load).collect();
                     Rewrite::With(b.assemble(call.ty(), &lanes))
@@ -56,7 +61,9 @@ pub fn expand_all(module: &mut Module<'_>) -> Outcome {
                 Some(MatrixStore) => {
                     let pairs =
                         b.lanes(at(0)).into_iter().zip(matrix_elements(b, call, at(0).ty(), 1));
-                    pairs.for_each(|(lane, pointer)| _ = b.store(lane, pointer, 1));
+                    for (lane, pointer) in pairs {
+                        b.set_volatile(b.store(lane, pointer, 1), !at(3).is_zero());
+                    }
                     Rewrite::Erase
                 }
                 _ => block_move(b, call),
@@ -112,7 +119,7 @@ pub fn interlocked<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> Fal
     Ok(Rewrite::With(old))
 }
 
-fn is_block_move(which: Intrinsic) -> bool {
+pub fn is_block_move(which: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(which, Memcpy | MemcpyInline | Memmove | Memset | MemsetInline)
 }
@@ -166,7 +173,7 @@ impl<'a> End<'a> {
 
     /// The pointer and alignment of element `index`, of `size` bytes.
     fn element(self, b: &Editor<'a>, index: Value<'a>, size: u64) -> (Value<'a>, u32) {
-        (b.gep(b.i8().array(size), self.pointer, &[index]), self.alignment_at(size))
+        (b.in_bounds_gep(b.i8().array(size), self.pointer, &[index]), self.alignment_at(size))
     }
 
     fn byte(self, b: &Editor<'a>, distance: u64) -> (Value<'a>, u32) {
@@ -184,6 +191,7 @@ struct Move<'a, 'b> {
     to: End<'a>,
     source: Option<End<'a>>,
     byte: Value<'a>,
+    is_volatile: bool,
 }
 
 fn block_move<'a>(b: &Editor<'a>, call: Value<'a>) -> Rewrite<'a> {
@@ -191,7 +199,8 @@ fn block_move<'a>(b: &Editor<'a>, call: Value<'a>) -> Rewrite<'a> {
         return Rewrite::Keep;
     };
     let source = call.operand(1).ty().is_pointer().then(|| End::new(b, call, 1));
-    let job = Move { b, to: End::new(b, call, 0), source, byte: call.operand(1) };
+    let (byte, is_volatile) = (call.operand(1), !call.operand(3).is_zero());
+    let job = Move { b, to: End::new(b, call, 0), source, byte, is_volatile };
     let may_overlap = which == Intrinsic::Memmove;
     match call.operand(2).as_int() {
         Some(length) if length <= LONGEST_UNROLLED => job.unrolled(length, may_overlap),
@@ -222,7 +231,11 @@ impl<'a> Move<'a, '_> {
     fn fetch(&self, ty: Type<'a>, locate: impl Fn(End<'a>) -> (Value<'a>, u32)) -> Value<'a> {
         let b = self.b;
         match self.source.map(locate) {
-            Some((pointer, alignment)) => b.load(ty, pointer, alignment),
+            Some((pointer, alignment)) => {
+                let load = b.load(ty, pointer, alignment);
+                b.set_volatile(load, self.is_volatile);
+                load
+            }
             None => {
                 let ones = b.udiv(b.int_type(ty.bits()).int(-1), 0xFF);
                 b.bitcast(b.mul(b.fit(self.byte, ty.bits()), ones), ty)
@@ -234,7 +247,7 @@ impl<'a> Move<'a, '_> {
         let (b, mut distance, mut delayed) = (self.b, 0, Vec::new());
         let store = |(value, distance)| {
             let (pointer, alignment) = self.to.byte(b, distance);
-            b.store(value, pointer, alignment);
+            b.set_volatile(b.store(value, pointer, alignment), self.is_volatile);
         };
         while distance < length {
             let ty = self.piece(distance, length - distance);
@@ -268,7 +281,7 @@ impl<'a> Move<'a, '_> {
                     if is_backward { b.sub(b.add(start, b.sub(end, 1)), index) } else { index };
                 let locate = |side: End<'a>| side.element(b, index, b.stored_size_of(ty));
                 let (value, (pointer, alignment)) = (self.fetch(ty, locate), locate(self.to));
-                b.store(value, pointer, alignment);
+                b.set_volatile(b.store(value, pointer, alignment), self.is_volatile);
             });
         };
         let forward = || [whole].into_iter().chain(tail).for_each(|part| run(part, false));

@@ -2,6 +2,7 @@
 //! with a run-time lane, and overwrites what other threads put in the rest.
 //! Leaves: an access of that lane alone, where nothing is written in between.
 
+use super::{declared_type, root_of};
 use crate::diagnostic::Outcome;
 use crate::ir::{Block, Editor, Inst, Intrinsic, Map, Module, Value};
 
@@ -42,7 +43,10 @@ fn narrow_in<'a>(b: &Editor<'a>, block: Block<'a>) {
                     homes.get(&old).is_some_and(|at| at.0 == pointer)
                 });
                 homes.clear();
-                homes.insert(value, home);
+                // A buffer drops a store out of bounds, and its format may round the value.
+                if declared_type(root_of(pointer)).is_some() {
+                    homes.insert(value, home);
+                }
             }
             _ if !homes.is_empty() && !instruction.is_removable() => homes.clear(),
             _ => {}
@@ -89,5 +93,5 @@ fn lane_pointer<'a>(
         None if ty.lanes().is_power_of_two() => b.and(lane, last),
         None => b.math(Intrinsic::UMin, &[lane, b.word(last)]),
     };
-    (b.gep(b.i8().array(size.into()), pointer, &[lane]), alignment.min(size))
+    (b.in_bounds_gep(b.i8().array(size.into()), pointer, &[lane]), alignment.min(size))
 }

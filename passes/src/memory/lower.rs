@@ -2,12 +2,14 @@
 
 use std::collections::hash_map::Entry;
 
-use super::Scope;
+use dxil_writer::shader::Kind;
+
 use super::address::{Address, Encoding, has_elements};
 use super::analysis::{self, Analysis, Class, Space, is_pointer_into_resource, is_tracked};
 use super::arena::{self, Cells, Layout};
 use super::offset::{Offset, Step};
 use super::place::{Place, Storage};
+use super::{Scope, objects};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error, quote};
 use crate::dxil::resource::{self, HandleType, INDEX};
 use crate::ir::{
@@ -21,7 +23,12 @@ pub fn run(module: &mut Module<'_>, scope: Scope) -> Outcome {
     module.edit(|b| {
         let analysis = Analysis::new(**b, scope);
         let mut lowering = Lowering::new(b, scope, &analysis)?;
-        b.definitions().try_for_each(|function| lowering.function(function))
+        b.definitions().try_for_each(|function| lowering.function(function))?;
+        // A library's atomics may be in another one.
+        if lowering.orders_for_other_groups && (lowering.signals || lowering.target.is_library()) {
+            b.set_module_flag(resource::GROUPS_SYNCHRONIZE_FLAG);
+        }
+        Ok(())
     })
 }
 
@@ -37,6 +44,10 @@ struct Lowering<'a, 'b> {
     addresses: Map<Value<'a>, Address<'a>>,
     /// The present function's phis, each with those that stand for it.
     phis: Vec<(Value<'a>, Values<'a>)>,
+    /// Whether a fence or an atomic operation orders accesses for threads outside its group.
+    orders_for_other_groups: bool,
+    /// Whether an atomic or volatile access to a resource can tell other groups so.
+    signals: bool,
 }
 
 impl<'a, 'b> Lowering<'a, 'b> {
@@ -49,13 +60,14 @@ impl<'a, 'b> Lowering<'a, 'b> {
             class.objects.iter().for_each(|&object| b.discard_if_unused(object));
             if class.escapes
                 && encoding.offset_bits < 32
+                && !encoding.is_wide
                 && !class.spaces.iter().all(Space::is_variable)
             {
                 let mebibytes = (1_u64 << encoding.offset_bits >> 20).saturating_sub(1);
                 b.report(Diagnostic::warning(format!(
-                    "pointers into several buffers are kept in memory or as integers, where they \
-                     reach only the first {mebibytes} MiB of each"
-                )));
+                    "32-bit pointers into several buffers are kept in memory or as integers, where \
+                     they reach only the first {mebibytes} MiB of each"
+                )).help("a data layout with 64-bit pointers reaches all of each buffer"));
             }
         }
         let (arenas, addresses, phis) = Default::default();
@@ -69,6 +81,12 @@ impl<'a, 'b> Lowering<'a, 'b> {
             arenas,
             addresses,
             phis,
+            orders_for_other_groups: false,
+            signals: !b
+                .calls_to(|which| {
+                    which.name().contains(".resource.atomic.") || which == Intrinsic::UpdateCounter
+                })
+                .is_empty(),
         })
     }
 
@@ -120,12 +138,22 @@ impl<'a, 'b> Lowering<'a, 'b> {
             },
             Inst::Fence if self.scope == Scope::Everything => {
                 self.fence(instruction.releases_and_acquires() != (false, false));
+                self.orders_for_other_groups |= orders_for_other_groups(instruction);
                 Ok(Rewrite::Erase)
             }
             Inst::Compare(how, left, right) if left.ty().is_pointer() && self.is_ours(left) => {
+                let spaces = [self.address(left)?.space, self.address(right)?.space];
+                let is_decided =
+                    spaces[0] == spaces[1] || left.is_constant() || right.is_constant();
+                if let Some((_, class, _)) = self.class(left).filter(|_| !is_decided) {
+                    objects::check_address_use(instruction, class)?;
+                }
                 b.speculatively(|| self.compare(how, left, right)).map(Rewrite::With)
             }
             Inst::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, pointer) if self.is_ours(pointer) => {
+                if let Some((_, class, _)) = self.class(pointer) {
+                    objects::check_address_use(instruction, class)?;
+                }
                 Ok(Rewrite::With(b.fit(self.integer(pointer)?, instruction.ty().bits())))
             }
             _ if is_tracked(instruction) => self.define(instruction),
@@ -184,17 +212,28 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Inst::Gep(base) => {
                 let (step, from) = (Step::of(**b, value), self.address(base)?);
                 // A pointer made of an integer may be no address at all, and must keep every bit.
-                let is_number = from.integer.is_some() || base.is_zero();
+                // LLVM's own passes take every offset to fit.
+                let is_far = self.scope == Scope::Everything && step.is_far(**b);
+                let is_number = from.integer.is_some()
+                    || base.is_zero()
+                    || (is_far && class.escapes && class.has_far_step);
                 let integer =
                     if is_number { Some(step.added_to(b, self.integer(base)?)) } else { None };
+                // An integer outside every space names the wrong one, until a GEP leads back.
+                let may_change_space = value.may_wrap() && !from.space.is_constant();
                 match (integer, self.class(value)) {
-                    (Some(integer), Some((.., encoding))) if base.is_zero() => {
+                    (Some(integer), Some((.., encoding))) if base.is_zero() || may_change_space => {
                         encoding.unpack_pointer(b, integer)
                     }
-                    _ => Address { offset: from.offset.add(b, step.offset(b)), integer, ..from },
+                    _ => Address {
+                        offset: from.offset.add(b, step.offset(b, is_far)),
+                        integer,
+                        ..from
+                    },
                 }
             }
             Inst::Cast(CastOp::IntToPtr, integer) => {
+                objects::check_recovered(value, class, None)?;
                 self.assemble(value, &[b.fit(integer, b.bit_size_of(value.ty()))])
             }
             Inst::Cast(_, from) | Inst::Freeze(from) => {
@@ -324,6 +363,17 @@ impl<'a, 'b> Lowering<'a, 'b> {
             instruction.ty()
         };
 
+        let source = self.class(pointer).map(|class| class.1);
+        if let Some((_, class, _)) =
+            self.class(instruction).filter(|_| instruction.ty().is_pointer())
+        {
+            objects::check_recovered(instruction, class, source)?;
+        }
+        let is_resource = |space: &Space<'a>| matches!(space, Space::Resource(_));
+        if source.is_some_and(|class| class.spaces.iter().any(is_resource)) {
+            self.signals |= instruction.is_atomic() || instruction.is_volatile();
+            self.orders_for_other_groups |= orders_for_other_groups(instruction);
+        }
         let (releases, acquires) = instruction.releases_and_acquires();
         self.fence(releases);
         let results = self.at_each_place(instruction, pointer, |place| {
@@ -389,6 +439,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Space::Resource(resource) if writes => {
                 HandleType::of(resource.handle.ty()).is_ok_and(|ty| ty.check_writable("").is_ok())
             }
+            Space::Parameter(parameter) => parameter.function() == instruction.function(),
             _ => true,
         };
         b.dispatch(
@@ -401,13 +452,15 @@ impl<'a, 'b> Lowering<'a, 'b> {
                         let is_indexable = |ty: Type<'a>| {
                             matches!(ty.kind(), TypeKind::Array(..) | TypeKind::Vector(..))
                         };
-                        let stays_in_element =
-                            !class.escapes && !class.merges && ty.element.contains(&is_indexable);
+                        let trusts_offset = self.scope == Scope::Resources
+                            && !class.merges
+                            && ty.element.contains(&is_indexable);
+                        self.check_stride(ty)?;
                         Storage::Resource {
                             handle: self.handle(resource, &address)?,
                             ty,
                             element: address.element,
-                            stays_in_element,
+                            trusts_offset,
                         }
                     }
                     _ => Storage::Cells(self.cells(number, space)?),
@@ -424,6 +477,14 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 Ok(access(place)?.into_iter().collect())
             },
         )
+    }
+
+    /// An element that is not whole words would fail later, with a message about its integers.
+    fn check_stride(&self, ty: HandleType<'a>) -> Fallible {
+        match (self.scope, ty.kind) {
+            (Scope::Everything, Kind::STRUCTURED_BUFFER) => ty.check(**self.b, self.target),
+            _ => Ok(()),
+        }
     }
 
     /// The spaces that an address may be in.
@@ -531,7 +592,13 @@ impl<'a, 'b> Lowering<'a, 'b> {
             _ => return false,
         };
         let is_data = ty.is_sized() && !ty.contains(&|ty| ty.is_pointer() || ty.is_target());
-        is_data && (ty.lanes() > 4 || ty.bits() == 1 || !self.target.has_type(ty.scalar()))
+        let leaves_element = || {
+            let buffer = HandleType::of(call.operand(0).ty()).ok()?;
+            let end = call.operand(2).as_int()? + u64::from(ty.lanes() * ty.bits() / 8);
+            Some(buffer.kind == Kind::STRUCTURED_BUFFER && end > buffer.size(**self.b))
+        };
+        let has_no_op = ty.lanes() > 4 || ty.bits() == 1 || !self.target.has_type(ty.scalar());
+        is_data && (has_no_op || leaves_element() == Some(true))
     }
 
     fn move_irregular_data(
@@ -548,12 +615,19 @@ impl<'a, 'b> Lowering<'a, 'b> {
         }
         let (index, offset) = (call.operand(1), call.operand(2));
         let data = if call.ty().is_void() { call.operand(3).ty() } else { call.ty().member(0) };
-        let storage = Storage::Resource { handle, ty, element: [index; 3], stays_in_element: true };
+        self.check_stride(ty)?;
+        let storage = Storage::Resource { handle, ty, element: [index; 3], trusts_offset: false };
         let offset = Offset::scaled(if has_elements(ty) { offset } else { index }, 1);
         let alignment =
             b.alignment_of(data.scalar()).min(b.stored_size_of(data) as u32).clamp(1, 4);
-        let place =
-            Place { b, target: self.target, storage, offset, alignment, is_volatile: false };
+        let place = Place {
+            b,
+            target: self.target,
+            storage,
+            offset,
+            alignment,
+            is_volatile: call.is_volatile(),
+        };
         if call.ty().is_void() {
             return place.store(call.operand(3)).map(|()| None);
         }
@@ -565,6 +639,13 @@ impl<'a, 'b> Lowering<'a, 'b> {
         });
         Ok(Some(b.assemble(call.ty(), &[value, status])))
     }
+}
+
+fn orders_for_other_groups(instruction: Value<'_>) -> bool {
+    const WITHIN_A_GROUP: [&[u8]; 5] =
+        [b"workgroup", b"block", b"wavefront", b"subgroup", b"singlethread"];
+    instruction.releases_and_acquires() != (false, false)
+        && !WITHIN_A_GROUP.iter().any(|name| instruction.sync_scope().starts_with(name))
 }
 
 /// People's tests match these notes, and the sentence after them.

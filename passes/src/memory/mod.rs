@@ -11,16 +11,22 @@ pub mod c_library;
 pub mod intrinsics;
 pub mod lanes;
 mod lower;
+mod objects;
 mod offset;
 mod place;
+mod shared;
 pub mod vectors;
 
+pub use analysis::is_pointer_into_resource;
 use analysis::{Class, Space};
 pub use arena::{constant_cell, declared_type};
 pub use atomic::NATIVE_OPS;
-pub use offset::{constant_step, root_of};
+pub use offset::{Step, constant_step, root_of};
+
+use dxil_writer::shader::Kind;
 
 use crate::diagnostic::Outcome;
+use crate::dxil::resource::HandleType;
 use crate::ir::{Intrinsic, Module, Type, TypeKind, Value};
 use crate::target::{NATIVE_16_BIT_FLAG, Target};
 
@@ -38,9 +44,12 @@ enum Scope {
 pub fn lower_everything(module: &mut Module<'_>) -> Outcome {
     module.expand_all_constants();
     module.expand_constants(|_, _| true);
+    module.edit(shared::store_initial_values)?;
     crate::retype::split_holders_of_pointers(module)?;
     choose_native_16_bit(module)?;
-    lower::run(module, Scope::Everything)
+    let result = lower::run(module, Scope::Everything);
+    module.wrap_token_like_phis();
+    result
 }
 
 pub fn lower_resources(module: &mut Module<'_>) -> Outcome {
@@ -78,13 +87,16 @@ fn has_16_bits(ty: Type<'_>) -> bool {
 /// 16-bit numbers that others see, in a buffer or a signature, need the hardware's own types.
 fn choose_native_16_bit(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
-        let shows_16_bits = |function: crate::ir::Function<'_>| {
-            let signature = function.signature();
+        let shows_16_bits = |function| {
+            let signature = crate::ir::Function::signature(function);
             match Intrinsic::of(function) {
                 Some(which) if crate::dxil::resource::is_binding(which) => {
                     let handle = signature.result();
-                    handle.target_name() != "dx.CBuffer"
-                        && handle.target_type().is_some_and(has_16_bits)
+                    HandleType::of(handle).is_ok_and(|ty| {
+                        let has_half_words =
+                            ty.kind == Kind::STRUCTURED_BUFFER && ty.size(**b) % 4 == 2;
+                        has_half_words || (ty.kind != Kind::CBUFFER && has_16_bits(ty.element))
+                    })
                 }
                 _ if function.name_starts_with(b"llvm.")
                     || crate::permute::is_permute(function) =>

@@ -7,11 +7,13 @@ pub struct Offset<'a> {
     /// An `i32` and its scale, which is not zero.
     term: Option<(Value<'a>, u32)>,
     constant: i32,
+    /// Whether the sum may overflow, so that only its low 32 bits are the offset.
+    wraps: bool,
 }
 
 impl<'a> Offset<'a> {
     pub fn constant(constant: i32) -> Self {
-        Self { term: None, constant }
+        Self { constant, ..Self::default() }
     }
 
     /// `count` is an `i32`.
@@ -19,7 +21,7 @@ impl<'a> Offset<'a> {
         match count.as_signed() {
             Some(count) => Self::constant((count as i32).wrapping_mul(scale as i32)),
             None if scale == 0 || count.is_undefined() => Self::default(),
-            None => Self { term: Some((count, scale)), constant: 0 },
+            None => Self { term: Some((count, scale)), ..Self::default() },
         }
     }
 
@@ -35,13 +37,41 @@ impl<'a> Offset<'a> {
             }
             (one, other) => one.or(other),
         };
-        Self { term, constant: self.constant.wrapping_add(other.constant) }
+        Self {
+            term,
+            constant: self.constant.wrapping_add(other.constant),
+            wraps: self.wraps || other.wraps,
+        }
+    }
+
+    /// The greatest divisor of `unit` by which the offset has the same remainder for every term.
+    fn period(self, unit: u32) -> u32 {
+        match self.term {
+            None => unit,
+            // Wrapping takes off a multiple of 2^32, which only a power of two divides.
+            Some((_, scale)) if self.wraps => 1 << (scale | unit).trailing_zeros(),
+            Some((_, scale)) => gcd(scale, unit),
+        }
     }
 
     /// The remainder by `unit`, if it is the same whatever the term is.
     pub fn remainder(self, unit: u32) -> Option<u32> {
-        let is_known = self.term.is_none_or(|(_, scale)| scale % unit == 0);
-        is_known.then(|| i64::from(self.constant).rem_euclid(unit.into()) as u32)
+        (self.period(unit) == unit).then(|| i64::from(self.constant).rem_euclid(unit.into()) as u32)
+    }
+
+    /// Whether `size` bytes at this offset are sure not to cross a multiple of `unit`.
+    pub fn stays_within_a_unit(self, size: u32, unit: u32) -> bool {
+        let period = self.period(unit);
+        self.remainder(period).is_some_and(|start| start + size <= period)
+    }
+
+    /// Whether `size` bytes at this offset are sure to lie between zero and `end`.
+    pub fn is_below(self, view: View<'a>, size: u32, end: u32) -> bool {
+        let bounds = self.term.map_or([0; 2], |(term, scale)| {
+            view.signed_range(term).map(|bound| bound * i64::from(scale))
+        });
+        let [least, most] = bounds.map(|bound| bound.saturating_add(self.constant.into()));
+        least >= 0 && most <= i64::from(end) - i64::from(size)
     }
 
     /// The greatest power of two that is sure to divide the offset.
@@ -56,7 +86,8 @@ impl<'a> Offset<'a> {
 
     /// How many whole units fit, rounded down.
     pub fn count(self, b: &Editor<'a>, unit: u32) -> Value<'a> {
-        if self.remainder(unit).is_some() {
+        let is_exact = !self.wraps || self.term.is_none() || unit == 1;
+        if is_exact && self.remainder(unit).is_some() {
             let term = self.term.map_or(b.word(0), |(term, scale)| times(b, term, scale / unit));
             return b.add(term, i64::from(self.constant).div_euclid(unit.into()));
         }
@@ -73,6 +104,7 @@ impl<'a> Offset<'a> {
         let count = self.count(b, unit);
         let rest = match self.remainder(unit) {
             Some(remainder) => Self::constant(remainder as i32),
+            None if unit.is_power_of_two() => Self::scaled(b.and(self.bytes(b), unit - 1), 1),
             None => Self::scaled(b.sub(self.bytes(b), times(b, count, unit)), 1),
         };
         (count, rest)
@@ -91,11 +123,13 @@ fn gcd(a: u32, b: u32) -> u32 {
 pub struct Step<'a> {
     pub constant: i64,
     pub terms: smallvec::SmallVec<[(Value<'a>, u64); 2]>,
+    /// Whether the GEP has no flag against wrapping.
+    may_wrap: bool,
 }
 
 impl<'a> Step<'a> {
     pub fn of(view: View<'a>, gep: Value<'a>) -> Self {
-        let mut step = Self { constant: 0, terms: Default::default() };
+        let mut step = Self { constant: 0, terms: Default::default(), may_wrap: gep.may_wrap() };
         let mut ty = gep.gep_source_type().array(0);
         for index in gep.operands().skip(1) {
             let field = index.as_signed().or_else(|| index.member(0)?.as_signed());
@@ -124,14 +158,25 @@ impl<'a> Step<'a> {
         1 << bits.trailing_zeros()
     }
 
-    pub fn offset(&self, b: &Editor<'a>) -> Offset<'a> {
+    /// Whether the GEP may lead so far outside its object that an offset of 32 bits overflows.
+    pub fn is_far(&self, view: View<'a>) -> bool {
+        const NEAR: u64 = 1 << 24;
+        let reach = |&(index, stride): &(Value<'a>, u64)| {
+            let [least, most] = view.signed_range(index).map(i64::unsigned_abs);
+            least.max(most).saturating_mul(stride)
+        };
+        self.may_wrap
+            && self.terms.iter().map(reach).fold(self.constant.unsigned_abs(), u64::saturating_add)
+                > NEAR
+    }
+
+    pub fn offset(&self, b: &Editor<'a>, wraps: bool) -> Offset<'a> {
         let term = |&(index, stride): &(Value<'a>, u64)| {
             Offset::scaled(b.resize(index, 32, true), stride as u32)
         };
-        self.terms
-            .iter()
-            .map(term)
-            .fold(Offset::constant(self.constant as i32), |sum, term| sum.add(b, term))
+        let start = Offset::constant(self.constant as i32);
+        let sum = self.terms.iter().map(term).fold(start, |sum, term| sum.add(b, term));
+        Offset { wraps, ..sum }
     }
 
     /// The step added to an address that is a plain integer.

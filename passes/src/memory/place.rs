@@ -22,8 +22,8 @@ pub enum Storage<'a> {
         handle: Value<'a>,
         ty: HandleType<'a>,
         element: [Value<'a>; 3],
-        /// Whether a run-time offset is known not to leave its element.
-        stays_in_element: bool,
+        /// Whether a run-time offset is taken to stay in its element, as LLVM's own pass takes it.
+        trusts_offset: bool,
     },
 }
 
@@ -166,16 +166,32 @@ impl<'a> Place<'a, '_> {
     /// The element that holds this place, and the offset in it.
     fn locate(self) -> (Value<'a>, Offset<'a>) {
         let b = self.b;
-        let Storage::Resource { ty, element: [index, ..], stays_in_element, .. } = self.storage
-        else {
+        let Storage::Resource { ty, element: [index, ..], .. } = self.storage else {
             return (b.word(0), self.offset);
         };
         let stride = (ty.size(**b) as u32).max(1);
-        if stays_in_element && self.offset.remainder(stride).is_none() {
+        if self.is_in_first_element(1, stride) {
             return (index, self.offset);
         }
         let (elements, rest) = self.offset.divide(b, stride);
         (b.add(index, elements), rest)
+    }
+
+    /// Whether `size` bytes from here lie in the element that the pointer was made from.
+    fn is_in_first_element(self, size: u32, stride: u32) -> bool {
+        let is_trusted = matches!(self.storage, Storage::Resource { trusts_offset: true, .. });
+        (is_trusted && self.offset.remainder(stride).is_none())
+            || self.offset.is_below(**self.b, size, stride)
+    }
+
+    /// Whether `size` bytes from here are sure to lie in one element of a structured buffer.
+    pub fn is_in_one_element(self, size: u32, buffer: HandleType<'a>) -> bool {
+        let stride = (buffer.size(**self.b) as u32).max(1);
+        let aligned_block = 1 << (self.alignment | stride).trailing_zeros();
+        buffer.kind != Kind::STRUCTURED_BUFFER
+            || self.offset.stays_within_a_unit(size, stride)
+            || (self.offset.remainder(stride).is_none() && size <= aligned_block)
+            || self.is_in_first_element(size, stride)
     }
 
     /// The operands by which a resource's ops find this place. Unused ones are poison.
@@ -197,24 +213,15 @@ impl<'a> Place<'a, '_> {
 
     /// Whether one op of a raw or structured buffer moves a value of this type from here.
     fn is_one_raw_access(self, ty: Type<'a>, buffer: HandleType<'a>) -> bool {
-        let (b, size) = (self.b, ty.bits() / 8);
+        let size = ty.bits() / 8;
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
         let has_own_type =
             is_16_bit && self.target.model >= 2 && super::has_16_bits(buffer.element);
         if size < 2 || ty.lanes() > 4 || !(self.target.has_type(ty.scalar()) || has_own_type) {
             return false;
         }
-        let stride = (buffer.size(**b) as u32).max(1);
-        let is_inside = match self.offset.remainder(stride) {
-            _ if buffer.kind == Kind::RAW_BUFFER => true,
-            Some(start) => start + size * ty.lanes() <= stride,
-            None => {
-                (ty.lanes() == 1 && stride.is_multiple_of(size))
-                    || buffer.element.contains(&|member| member == ty)
-            }
-        };
         let is_aligned = self.remainder(size) == Some(0) && size.min(4) <= self.unit();
-        is_inside && is_aligned
+        is_aligned && self.is_in_one_element(size * ty.lanes(), buffer)
     }
 
     fn is_whole_texel(self, ty: Type<'a>, buffer: HandleType<'a>) -> bool {
@@ -268,14 +275,15 @@ impl<'a> Place<'a, '_> {
     fn read(self, ty: Type<'a>) -> Fallible<Value<'a>> {
         let (b, (operands, is_typed)) = (self.b, self.buffer_operands()?);
         let which = if is_typed { Intrinsic::LoadTypedBuffer } else { Intrinsic::LoadRawBuffer };
-        Ok(b.extract(b.intrinsic(which, b.literal_struct(&[ty, b.bool()]), &operands), 0))
+        let result = b.literal_struct(&[ty, b.bool()]);
+        Ok(b.extract(b.access(which, result, &operands, self.is_volatile), 0))
     }
 
     fn write(self, value: Value<'a>) -> Fallible {
         let (mut operands, is_typed) = self.buffer_operands()?;
         let which = if is_typed { Intrinsic::StoreTypedBuffer } else { Intrinsic::StoreRawBuffer };
         operands.push(value);
-        self.b.intrinsic(which, self.b.void(), &operands);
+        self.b.access(which, self.b.void(), &operands, self.is_volatile);
         Ok(())
     }
 
@@ -378,6 +386,13 @@ impl<'a> Place<'a, '_> {
         if !is_contended {
             return unit
                 .store_unit(b.or(b.and(b.freeze(b.to_bits(unit.load_unit()?)), others), placed));
+        }
+        if size < 4 {
+            return Err(error!(
+                "a byte cannot be stored alone in elements that are not whole words"
+            )
+            .note("it takes an atomic operation on its word to leave other threads' bytes alone")
+            .help("pad the element to a multiple of 4 bytes, or store 16 bits at once"));
         }
         // Another thread may be writing the unit's other bytes.
         unit.atomic_update(AtomicOp::And, others)?;

@@ -17,6 +17,7 @@ pub fn input(module: &mut Module<'_>) -> Outcome {
         for function in b.definitions() {
             b.attempt(check_entry(function, target).map_err(|error| error.within(function)))?;
         }
+        super::check_metadata::run(b, target)?;
         if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
             b.report(Diagnostic::warning("debug information is dropped: we do not write it yet"));
         }

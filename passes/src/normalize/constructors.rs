@@ -1,72 +1,121 @@
-//! Runs `llvm.global_ctors`, which a shader has no start-up code for.
+//! Runs `llvm.global_ctors` and `llvm.global_dtors`, since a shader has no start-up code for them.
 
-use crate::diagnostic::{Fallible, Outcome};
-use crate::ir::{Editor, Function, Inst, Module, View};
+use super::{growth, linkage};
+use crate::diagnostic::{Fallible, Outcome, error};
+use crate::ir::{Editor, Function, Inst, Module, Value, View};
 use crate::target::{self, Target};
 
-const LIST: &str = "llvm.global_ctors";
+pub const CONSTRUCTORS: &str = "llvm.global_ctors";
+pub const DESTRUCTORS: &str = "llvm.global_dtors";
+/// The function that calls all constructors for the exports.
+const CONSTRUCT_ALL: &str = "dxil.construct";
 
-/// In the order in which they run.
-pub fn list(view: View<'_>) -> Vec<Function<'_>> {
-    let Some(table) = view.global(LIST).and_then(|list| list.initializer()) else { return vec![] };
-    let row = |index| {
-        let row = table.member(index)?;
-        Some((row.member(0)?.as_int()?, row.member(1)?.as_function()?))
+/// The functions of one of the two lists, by rising priority.
+pub fn list<'a>(view: View<'a>, name: &str) -> Fallible<Vec<Function<'a>>> {
+    let Some(table) = view.global(name).and_then(|list| list.initializer()) else {
+        return Ok(vec![]);
     };
-    let mut rows: Vec<_> = (0..table.operand_count().into()).filter_map(row).collect();
+    let mut rows = Vec::new();
+    for row in table.operands() {
+        let Some(callee) = row.member(1).filter(|callee| !callee.is_zero()) else { continue };
+        let takes_nothing = |function: &Function<'a>| function.parameters().next().is_none();
+        let function = linkage::behind_aliases(callee).as_function().filter(takes_nothing);
+        let function = function.ok_or_else(|| {
+            error!("`@{name}` lists something that is no function without parameters").on(callee)
+        })?;
+        rows.push((row.member(0).and_then(Value::as_int), function));
+    }
     rows.sort_by_key(|row| row.0);
-    let is_callable = |f: &Function<'_>| !f.is_declaration() && f.parameters().next().is_none();
-    rows.into_iter().map(|row| row.1).filter(is_callable).collect()
+    Ok(rows.into_iter().map(|row| row.1).collect())
 }
 
-/// Calls the constructors at the start of each entry point that does not call them already.
+/// Calls the constructors at the start of each entry point, and the destructors at its returns.
 pub fn call_from_entries(b: &Editor<'_>, target: Target) -> Fallible {
-    // Clang calls them itself, and keeps the list only for a library's exports.
-    let is_from_clang = target.is_library() && !b.named_metadata(c"dx.valver").is_empty();
-    let constructors = if is_from_clang { Vec::new() } else { list(**b) };
+    let (constructors, destructors) = (list(**b, CONSTRUCTORS)?, list(**b, DESTRUCTORS)?);
+    b.global(DESTRUCTORS).into_iter().for_each(|list| b.erase(*list));
+    if let Some((destructor, export)) = destructors.first().zip(first_export(**b, target)) {
+        return Err(error!(
+            "the destructor `{}` cannot run in a library with exports",
+            destructor.name()
+        )
+        .note(format!("the thread that calls `{}` ends in another library", export.name())));
+    }
+    // Clang's entry points call both lists themselves. Only a library still has the lists.
+    let is_empty = constructors.is_empty() && destructors.is_empty();
+    if is_empty || (target.is_library() && target::is_from_clang_hlsl(**b)) {
+        return Ok(());
+    }
     for entry in b.definitions().filter(|&function| target::is_entry(function)) {
+        if let Some(&call) = entry.calls().first() {
+            return Err(error!(
+                "an entry point that runs constructors or destructors cannot be called"
+            )
+            .on(call));
+        }
         b.before(entry.entry().first_non_alloca());
-        for &constructor in constructors.iter().filter(|&&constructor| constructor != entry) {
-            if !constructor.calls().iter().any(|call| call.function() == Some(entry)) {
-                b.call(constructor, &[]);
-            }
+        constructors.iter().for_each(|&constructor| _ = b.call(constructor, &[]));
+        let terminators = entry.blocks().map(|block| block.terminator());
+        for exit in terminators.filter(|terminator| matches!(terminator.inst(), Inst::Return(_))) {
+            b.before(exit);
+            destructors.iter().rev().for_each(|&destructor| _ = b.call(destructor, &[]));
         }
     }
     Ok(())
+}
+
+fn first_export(view: View<'_>, target: Target) -> Option<Function<'_>> {
+    view.definitions().find(|&function| target.is_root(function) && !target::is_entry(function))
 }
 
 /// Needs: inlined code and forwarded handles, after which most constructors do nothing.
 /// Leaves: no constructors. An export runs the remaining ones if its thread has not yet.
 pub fn run(module: &mut Module<'_>) -> Outcome {
-    if module.view().global(LIST).is_none() {
+    if module.view().global(CONSTRUCTORS).is_none() {
         return Ok(());
     }
     let target = Target::of(module.view())?;
+    let mut gathered = None;
     module.edit(|b| {
-        let has_effect = |constructor: &Function<'_>| {
-            let mut instructions = constructor.instructions();
-            instructions.any(|inst| !inst.is_removable() && !matches!(inst.inst(), Inst::Return(_)))
-        };
-        let constructors: Vec<_> = list(**b).into_iter().filter(has_effect).collect();
-        b.global(LIST).into_iter().for_each(|list| b.erase(*list));
-        if constructors.is_empty()
-            || b.definitions().all(|f| target::is_entry(f) || !target.is_root(f))
-        {
-            return Ok(());
-        }
-        let have_run = *b.add_global("constructed", b.i32(), 0, Some(b.word(0)), false);
-        for function in b.definitions().filter(|&function| target.is_root(function)) {
-            b.before(function.entry().first_non_alloca());
-            if !target::is_entry(function) {
-                b.when(b.eq(b.load(b.i32(), have_run, 4), 0), || {
-                    constructors.iter().for_each(|&constructor| _ = b.call(constructor, &[]));
-                });
-            }
-            b.store(b.word(1), have_run, 4);
+        let mut constructors = list(**b, CONSTRUCTORS)?;
+        constructors.retain(|&constructor| has_effect(constructor));
+        b.global(CONSTRUCTORS).into_iter().for_each(|list| b.erase(*list));
+        if !constructors.is_empty() && first_export(**b, target).is_some() {
+            let all = b.define_function(CONSTRUCT_ALL, b.void().function(&[]));
+            constructors.iter().for_each(|&constructor| _ = b.call(constructor, &[]));
+            b.ret(None);
+            b.make_internal(*all);
+            gathered = Some(all.name());
         }
         Ok(())
     })?;
-    module.inline_into(|function| target.is_root(function));
+    if let Some(name) = gathered {
+        // First, since a constructor may itself be an export, which is about to call this.
+        growth::check(module.view(), &|function| {
+            function.name() == name || target.is_root(function)
+        })?;
+        module.inline_into(|function| function.name() == name);
+        module.edit(|b| {
+            b.function(&name).into_iter().for_each(|all| call_once_from_exports(b, target, all));
+            Ok(())
+        })?;
+        module.inline_into(|function| target.is_root(function));
+    }
     module.delete_bodies(|function| !target.is_root(function));
     Ok(())
+}
+
+fn has_effect(constructor: Function<'_>) -> bool {
+    let is_idle = |inst: Value<'_>| inst.is_removable() || matches!(inst.inst(), Inst::Return(_));
+    constructor.is_declaration() || !constructor.instructions().all(is_idle)
+}
+
+fn call_once_from_exports<'a>(b: &Editor<'a>, target: Target, construct: Function<'a>) {
+    let have_run = *b.add_global("constructed", b.i32(), 0, Some(b.word(0)), false);
+    for function in b.definitions().filter(|&function| target.is_root(function)) {
+        b.before(function.entry().first_non_alloca());
+        let is_first = (!target::is_entry(function)).then(|| b.eq(b.load(b.i32(), have_run, 4), 0));
+        // Before the constructors, which may reach an export through an import.
+        b.store(b.word(1), have_run, 4);
+        is_first.into_iter().for_each(|is_first| b.when(is_first, || _ = b.call(construct, &[])));
+    }
 }

@@ -20,16 +20,15 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
     }
     module.edit(|b| {
         super::convergence::hold_in_loops(b);
-        let lists =
-            ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_dtors"];
-        lists.iter().filter_map(|name| b.global(name)).for_each(|list| b.erase(*list));
+        super::linkage::erase_advisory_lists(b);
+        b.aliases().for_each(|alias| b.erase(alias));
         let kept = ["llvm.loop", BRANCH_HINT].map(|name| b.metadata_kind(name));
         let has_debug_info = !b.named_metadata(c"llvm.dbg.cu").is_empty();
         for function in b.definitions() {
             if target::is_entry(function) && function.has_attribute("optnone") {
                 b.set_module_flag("dx.disable_optimizations");
             }
-            b.remove_attribute(function, "optnone");
+            b.remove_attribute(*function, "optnone");
             b.drop_promises(*function);
             b.rewrite_each(function.instructions().collect(), |instruction| {
                 if instruction.has_metadata() {
@@ -81,7 +80,9 @@ fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
         Some(Intrinsic::ObjectSize) => constant(if call.operand(1).is_zero() { -1 } else { 0 }),
         Some(Intrinsic::AllowRuntimeCheck | Intrinsic::AllowUbsanCheck) => constant(1),
         Some(Intrinsic::GetRounding) => constant(1),
-        _ if call.has_bundles() => Rewrite::With(b.copy_without_bundles(call)),
+        _ if call.has_bundles() && !call.is_volatile() => {
+            Rewrite::With(b.copy_without_bundles(call))
+        }
         _ => {
             b.drop_promises(call);
             Rewrite::Keep
@@ -92,10 +93,9 @@ fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
 /// Only the tokens and bundles of controlled convergence.
 pub fn strip_convergence(module: &mut Module<'_>) -> Outcome {
     module.rewrite(|b, call| {
-        use Intrinsic::{ConvergenceAnchor, ConvergenceEntry, ConvergenceLoop};
         Ok(match call.intrinsic() {
-            Some(ConvergenceEntry | ConvergenceAnchor | ConvergenceLoop) => Rewrite::Erase,
-            _ if call.has_bundles() => {
+            Some(which) if which.is_convergence_token() => Rewrite::Erase,
+            _ if call.convergence_token().is_some() => {
                 let copy = b.copy_without_bundles(call);
                 b.take_name(copy, call);
                 Rewrite::With(copy)

@@ -1,21 +1,28 @@
 //! DXIL has no call stack, and a handle or pointer cannot cross a call.
 //! Leaves: only entry points, exports and constructors, which call no function that has a body.
 
-use super::{constructors, growth};
-use crate::diagnostic::{Fallible, Outcome, error};
-use crate::ir::{Editor, Function, Inst, Module, Rewrite, Support, Value, ValueKind, Values, View};
+use super::pointer_calls::{self, Allowance};
+use super::{constructors, growth, linkage, optimizer};
+use crate::diagnostic::{Outcome, error};
+use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Support, Value, View};
 use crate::limits;
 use crate::target::Target;
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     let target = Target::of(module.view())?;
-    let kept: Vec<_> = constructors::list(module.view()).iter().map(|f| f.name_bytes()).collect();
+    let constructors = constructors::list(module.view(), constructors::CONSTRUCTORS)?;
+    let kept: Vec<_> = constructors.iter().map(|f| f.name_bytes()).collect();
     let is_kept =
         |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
-    module.edit(|b| constructors::call_from_entries(b, target))?;
+    module.edit(|b| {
+        b.definitions().filter(|&f| target.is_root(f)).for_each(|f| copy_by_value_parameters(b, f));
+        constructors::call_from_entries(b, target)
+    })?;
+    optimizer::correct_attributes(module)?;
     // Before inlining, so that each function is simplified once and not in every copy.
     keep_locals_in_registers(module)?;
 
+    let mut allowance = Allowance::default();
     for depth in 0.. {
         let has_calls = growth::check(module.view(), &is_kept)?;
         module.inline_into(is_kept);
@@ -23,27 +30,38 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         let localized = localize_globals(module, target)?;
         if has_calls || localized {
             keep_locals_in_registers(module)?;
-            module.run_stock("function(early-cse,simplifycfg)")?;
+            optimizer::run_stock(module, "function(early-cse,simplifycfg)")?;
         }
-        let is_pending = |call: &Value<'_>| match call.inst() {
-            Inst::Call(callee) => is_indirect(*call, callee) || is_defined(callee),
-            _ => false,
+        linkage::resolve_optional_symbols(module, target)?;
+        let is_pending = |call: &Value<'_>| {
+            pointer_calls::is_indirect(*call)
+                || call.called_function().is_some_and(|callee| !callee.is_declaration())
         };
-        let view = module.view();
-        let kept = view.definitions().filter(|&function| is_kept(function));
-        let Some(call) = kept.flat_map(Function::instructions).find(is_pending) else { break };
-        limits::INDIRECT_DEPTH.check(depth).map_err(|error| {
-            error.on(call).note("these calls may be recursive, and DXIL has no recursion")
-        })?;
+        let mut is_done = false;
         module.edit(|b| {
-            let calls = b.definitions().filter(|&f| is_kept(f)).flat_map(Function::instructions);
-            b.rewrite_each(calls.collect(), |call| make_direct(b, call))
+            let code = b.definitions().filter(|&f| is_kept(f)).flat_map(Function::instructions);
+            let mut calls: Vec<_> = code.filter(is_pending).collect();
+            let Some(&first) = calls.first() else {
+                is_done = true;
+                return Ok(());
+            };
+            if let Some(&call) = calls.iter().find(|call| call.called_type().is_variadic()) {
+                return Err(error!("DXIL has no variable argument lists").on(call));
+            }
+            limits::INDIRECT_DEPTH.check(depth).map_err(|error| {
+                error.on(first).note("these calls may be recursive, and DXIL has no recursion")
+            })?;
+            calls.retain(|&call| pointer_calls::is_indirect(call));
+            pointer_calls::make_direct(b, calls, &mut allowance)
         })?;
+        if is_done {
+            break;
+        }
     }
     module.delete_bodies(|function| !is_kept(function));
     // LLVM's passes add hints of their own: assumptions, and markers around inlined allocas.
     module.edit(|b| {
-        b.calls_to(|which| which.support() == Support::Dropped)
+        b.calls_to(|which| which.support() == Support::Dropped && !which.is_convergence_token())
             .into_iter()
             .for_each(|hint| b.erase(hint));
         Ok(())
@@ -54,18 +72,29 @@ fn keep_locals_in_registers(module: &mut Module<'_>) -> Outcome {
     module.simplify_functions();
     let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
     let has_locals = module.view().definitions().any(|f| f.entry().instructions().any(is_alloca));
-    if has_locals { module.run_stock("function(sroa<modify-cfg>)") } else { Ok(()) }
+    if has_locals {
+        module.run_stock("function(sroa<modify-cfg>)")?;
+        module.wrap_token_like_phis();
+    }
+    Ok(())
 }
 
-fn is_defined(callee: Value<'_>) -> bool {
-    callee.as_function().is_some() && !callee.is_declaration()
-}
-
-/// A call whose type is not its callee's is no direct call either.
-fn is_indirect<'a>(call: Value<'a>, callee: Value<'a>) -> bool {
-    match callee.as_function() {
-        Some(function) => is_defined(callee) && function.signature() != call.called_type(),
-        None => callee.kind() != ValueKind::InlineAssembly,
+/// DXIL has no `byval`, so an export makes its own copy of such a parameter.
+fn copy_by_value_parameters<'a>(b: &Editor<'a>, function: Function<'a>) {
+    for (index, parameter) in (0..).zip(function.parameters()) {
+        let Some(ty) = function.by_value_type(index) else { continue };
+        b.before(function.entry().first_non_alloca());
+        let copy = b.alloca(ty);
+        if copy.ty() == parameter.ty() {
+            b.replace_uses(parameter, copy);
+            let size = b.i64().int(b.size_of(ty) as i64);
+            let transfer =
+                b.intrinsic(Intrinsic::Memcpy, b.void(), &[copy, parameter, size, b.bool().zero()]);
+            (0..2).for_each(|end| b.promise_alignment(transfer, end, b.alignment_of(ty)));
+        }
+        for holder in function.calls().into_iter().chain([*function]) {
+            b.remove_parameter_attribute(holder, index, "byval");
+        }
     }
 }
 
@@ -87,41 +116,6 @@ fn is_reached_by_pointer(function: Function<'_>) -> bool {
         pending.extend(callers.filter(|&caller| seen.insert(caller)));
     }
     false
-}
-
-/// Turns a call through a pointer into a choice among the functions that it could reach.
-fn make_direct<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
-    let Inst::Call(callee) = call.inst() else { return Ok(Rewrite::Keep) };
-    if call.called_type().is_variadic() && is_defined(callee) {
-        return Err(error!("DXIL has no variable argument lists").on(call));
-    }
-    if !is_indirect(call, callee) {
-        return Ok(Rewrite::Keep);
-    }
-    let fits = |function: &Function<'a>| {
-        function.signature() == call.called_type()
-            && function.ty() == callee.ty()
-            && has_address_taken(*function)
-    };
-    let candidates: Vec<_> = b.definitions().filter(fits).collect();
-    if candidates.is_empty() || callee.as_function().is_some() {
-        return Err(error!(
-            "no defined function has the type `{}` of this call",
-            call.called_type()
-        )
-        .on(call));
-    }
-    let numbers: Vec<_> = (0..candidates.len() as u32).collect();
-    let pick = |others, (&number, function): (&u32, &Function<'a>)| {
-        b.select(b.eq(callee, **function), b.word(number), others)
-    };
-    let selector = numbers.iter().zip(&candidates).skip(1).fold(b.word(0), pick);
-    let results = b.dispatch(selector, &numbers, |number| -> Fallible<Values<'a>> {
-        let direct = b.copy(call);
-        b.set_operand(direct, direct.operand_count() - 1, *candidates[number as usize]);
-        Ok(Some(direct).filter(|direct| !direct.ty().is_void()).into_iter().collect())
-    })?;
-    Ok(results.first().map_or(Rewrite::Erase, |&result| Rewrite::With(result)))
 }
 
 /// A static variable lives as long as its thread. So if it is small, and only the one entry point

@@ -1,16 +1,25 @@
 //! Leaves: only what the entry points, exports and constructors reach; of that, what is not
 //! visible outside the module is internal.
 
-use super::constructors;
+use super::constructors::{CONSTRUCTORS, DESTRUCTORS};
 use crate::diagnostic::Outcome;
-use crate::ir::{Module, Set, Value, ValueKind, View};
+use crate::ir::{Editor, Inst, Module, Rewrite, Set, Value, ValueKind, Values, View};
 use crate::target::Target;
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
     module.edit(|b| {
         let target = Target::of(**b)?;
+        erase_advisory_lists(b);
+        if target.is_library() {
+            b.aliases()
+                .filter(|alias| alias.is_visible_outside())
+                .for_each(|alias| export_alias(b, alias));
+        }
         let roots = b.definitions().filter(|&function| target.is_root(function)).map(|f| *f);
-        let reached = reach(roots.chain(constructors::list(**b).into_iter().map(|f| *f)).collect());
+        let lists =
+            [CONSTRUCTORS, DESTRUCTORS].into_iter().filter_map(|name| Some(*b.global(name)?));
+        let reached = reach(roots.chain(lists).collect());
+        b.aliases().filter(|alias| !reached.contains(alias)).for_each(|alias| b.erase(alias));
         for function in b.definitions().filter(|&function| !target.is_root(function)) {
             if !reached.contains(&function) {
                 b.erase(*function);
@@ -27,6 +36,48 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// These lists only keep symbols alive for a linker, or describe them for a tool.
+pub fn erase_advisory_lists(b: &Editor<'_>) {
+    let lists = ["llvm.used", "llvm.compiler.used", "llvm.global.annotations"];
+    lists.iter().filter_map(|name| b.global(name)).for_each(|list| b.erase(*list));
+}
+
+pub fn behind_aliases(value: Value<'_>) -> Value<'_> {
+    if value.kind() == ValueKind::Alias { behind_aliases(value.operand(0)) } else { value }
+}
+
+/// DXIL has no aliases, so the name goes to a function that calls the aliased one.
+fn export_alias<'a>(b: &Editor<'a>, alias: Value<'a>) {
+    let Some(function) = behind_aliases(alias).as_function() else { return };
+    let name = alias.name();
+    b.rename(alias, "");
+    b.make_internal(alias);
+    let export = b.define_function(&name, function.signature());
+    let result = b.call(function, &export.parameters().collect::<Values<'a>>());
+    b.ret(Some(result).filter(|result| !result.ty().is_void()));
+}
+
+/// Nothing is linked to a shader, so there an `extern_weak` symbol is null. Only comparisons are
+/// folded: a call or an access that they do not guard stays, and is refused by name.
+pub fn resolve_optional_symbols(module: &mut Module<'_>, target: Target) -> Outcome {
+    let view = module.view();
+    let has_optional =
+        view.functions().any(|f| f.is_optional()) || view.globals().any(|g| g.is_optional());
+    if target.is_library() || !has_optional {
+        return Ok(());
+    }
+    module.rewrite(|b, instruction| {
+        let resolved = |value| if Value::is_optional(value) { value.ty().zero() } else { value };
+        Ok(match instruction.inst() {
+            Inst::Compare(how, x, y) if x.is_optional() || y.is_optional() => {
+                Rewrite::With(b.compare(how, resolved(x), resolved(y)))
+            }
+            _ => Rewrite::Keep,
+        })
+    })?;
+    super::optimizer::run_stock(module, "function(early-cse,simplifycfg)")
 }
 
 /// Erases the globals and declarations that no function body reaches.

@@ -1,6 +1,8 @@
 //! Brings any front end's output to one form: checked, without hints, and fully inlined.
 
+mod callees;
 pub mod check;
+pub mod check_metadata;
 pub mod constructors;
 pub mod control_flow;
 pub mod convergence;
@@ -8,3 +10,5 @@ mod growth;
 pub mod hints;
 pub mod inline;
 pub mod linkage;
+pub mod optimizer;
+mod pointer_calls;

@@ -66,12 +66,14 @@ fn may_touch_writable_buffer(call: Value<'_>) -> bool {
         argument.ty().is_target()
             && HandleType::of(argument.ty()).is_ok_and(|ty| ty.class == Class::Uav)
     };
-    !call.is_removable() || call.arguments().iter().any(is_writable)
+    // An import that only reads memory can still read a buffer.
+    call.intrinsic().is_none() || !call.is_removable() || call.arguments().iter().any(is_writable)
 }
 
 impl<'a> Group<'a> {
     fn of(call: Value<'a>) -> Option<Self> {
         let (is_store, ty) = match call.inst() {
+            _ if call.is_volatile() => return None,
             Inst::Intrinsic(Intrinsic::StoreRawBuffer) => (true, call.operand(3).ty()),
             Inst::Intrinsic(Intrinsic::LoadRawBuffer) => {
                 (false, lane_uses(call).map(|_| call.ty().member(0))?)

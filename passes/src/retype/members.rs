@@ -9,7 +9,9 @@ use crate::resources::cbuffers::is_padding;
 use crate::words;
 
 pub fn split_all(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| super::run(b, &Members { b, only_holders: false }))
+    module.edit(|b| super::run(b, &Members { b, only_holders: false }))?;
+    module.wrap_token_like_phis();
+    Ok(())
 }
 
 /// Leaves: no pointer or handle inside a vector or an aggregate value.
@@ -113,7 +115,11 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
                 self.regroup(known.of(self, from)?, ty)
             }
             Inst::Load(pointer) => {
-                let load = |(ty, pointer, alignment)| b.load(ty, pointer, alignment);
+                let load = |(ty, pointer, alignment)| {
+                    let load = b.load(ty, pointer, alignment);
+                    b.set_volatile(load, instruction.is_volatile());
+                    load
+                };
                 self.places(instruction, ty, pointer).into_iter().map(load).collect()
             }
             Inst::Store { value, pointer } => {
@@ -121,7 +127,7 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
                 for (scalar, (_, pointer, alignment)) in
                     known.of(self, value)?.into_iter().zip(places)
                 {
-                    b.store(scalar, pointer, alignment);
+                    b.set_volatile(b.store(scalar, pointer, alignment), instruction.is_volatile());
                 }
                 Values::new()
             }
@@ -210,11 +216,15 @@ impl<'a> Members<'a, '_> {
         if !is_lane_wise {
             return Ok(None);
         }
-        let operands = instruction
-            .operands()
-            .take((instruction.operand_count() - u32::from(instruction.is_call())) as usize);
-        let operands =
-            operands.map(|operand| known.of(self, operand)).collect::<Fallible<Vec<_>>>()?;
+        let operands = if instruction.is_call() {
+            instruction.arguments()
+        } else {
+            instruction.operands().collect()
+        };
+        let operands = operands
+            .iter()
+            .map(|&operand| known.of(self, operand))
+            .collect::<Fallible<Vec<_>>>()?;
         // An operand that is no vector serves every lane.
         let at = |index: usize, lane: u32| operands[index][lane as usize % operands[index].len()];
         let all = |lane| (0..operands.len()).map(|index| at(index, lane)).collect::<Values<'a>>();
@@ -227,7 +237,9 @@ impl<'a> Members<'a, '_> {
             Inst::Cast(op, _) => b.cast(op, at(0, lane), ty.scalar()),
             Inst::Compare(how, ..) => b.compare(how, at(0, lane), at(1, lane)),
             Inst::Select(..) => b.select(at(0, lane), at(1, lane), at(2, lane)),
-            _ => b.gep(instruction.gep_source_type(), at(0, lane), &all(lane)[1..]),
+            _ => {
+                b.gep_like(instruction, instruction.gep_source_type(), at(0, lane), &all(lane)[1..])
+            }
         };
         Ok(Some((0..ty.lanes()).map(lane).collect()))
     }

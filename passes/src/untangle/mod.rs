@@ -11,11 +11,20 @@ mod nest;
 use edges::Rewiring;
 
 use crate::diagnostic::{Fallible, Outcome};
-use crate::ir::{Block, Editor, Module, Set};
-use crate::normalize::convergence;
+use crate::ir::{Block, Editor, Intrinsic, Module, Set};
+use crate::normalize::{convergence, hints};
 
 pub fn run(module: &mut Module<'_>) -> Outcome {
+    // Tokens cannot follow the new paths, so they do their work first.
+    if !module.view().calls_to(Intrinsic::is_convergence_token).is_empty() {
+        module.edit(|b| {
+            convergence::hold_in_loops(b);
+            Ok(())
+        })?;
+        hints::strip_convergence(module)?;
+    }
     nest_tangled(module)?;
+    module.wrap_token_like_phis();
     module.edit(|b| {
         let conditions = b.calls_to(|which| which == convergence::OPAQUE_TRUE);
         conditions.into_iter().for_each(|condition| b.replace(condition, b.bool().int(1)));

@@ -26,7 +26,8 @@ pub fn write(shader: &Shader, functions: &[LibraryFunction]) -> Vec<u8> {
 
     let resources = table(shader.resources.iter().map(|resource| {
         let binding = resource.binding;
-        let flags = u32::from(resource.has_counter) << 1
+        let flags = u32::from(resource.is_globally_coherent)
+            | u32::from(resource.has_counter) << 1
             | u32::from(resource.rasterizer_ordered) << 2
             | u32::from(resource.has_64_bit_atomics) << 4;
         let place = [binding.space, binding.lower, binding.upper()];

@@ -59,6 +59,10 @@ pub struct Arguments {
     #[arg(long = "mtriple", value_name = "TRIPLE")]
     pub triple: Option<String>,
 
+    /// Compute carries without DXIL's op 44, which dxil-spirv, and so Proton, mistranslates
+    #[arg(long)]
+    pub no_carry_ops: bool,
+
     /// How many files of a batch to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

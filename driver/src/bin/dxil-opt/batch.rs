@@ -126,14 +126,15 @@ fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
 /// Holds back the jobs whose output would replace an input, or another job's output.
 fn mark_clashes(jobs: &mut [Job], filetype: Option<FileType>) {
     let inputs: HashSet<_> = jobs.iter().filter_map(|job| identity(&job.input)).collect();
+    let extension = filetype.unwrap_or(FileType::Obj).extension().unwrap_or_default();
+    let output_of = |job: &Job| job.stem.with_added_extension(extension);
     let mut sharers = HashMap::<PathBuf, Vec<PathBuf>>::new();
     for job in jobs.iter().filter(|job| job.obstacle.is_none()) {
-        sharers.entry(job.stem.clone()).or_default().push(job.input.clone());
+        sharers.entry(files::resolve(&output_of(job))).or_default().push(job.input.clone());
     }
-    let extension = filetype.unwrap_or(FileType::Obj).extension().unwrap_or_default();
     let check = |job: &Job| {
-        let output = job.stem.with_added_extension(extension);
-        if let [first, second, ..] = &sharers[&job.stem][..] {
+        let output = output_of(job);
+        if let [first, second, ..] = &sharers[&files::resolve(&output)][..] {
             let [first, second, output] = [first, second, &output].map(|path| path.display());
             bail!("`{first}` and `{second}` would both be written to `{output}`");
         }

@@ -4,16 +4,17 @@ use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use dxil_passes::diagnostic::Diagnostics;
 use dxil_passes::ir::{Context, Module, exit_on_crash};
 use dxil_passes::{emit, input};
 
 use crate::arguments::{Arguments, FileType};
+use crate::files::Output;
 use crate::hlsl::{Source, quirks};
 use crate::steps::{self, Step};
 use crate::watch::{WatchOptions, Watcher};
-use crate::{files, report};
+use crate::{files, overwrite, report};
 
 /// Far above the needs of the largest input within the limits.
 const MEMORY_LIMIT: usize = 8 << 30;
@@ -69,17 +70,35 @@ impl<'a> Compiler<'a> {
         if source.is_some() && !hlsl.no_warnings {
             quirks::warn_of_packed_matrices(&mut module);
         }
+        if source.is_some() {
+            quirks::check_entry(&module, hlsl.entry()).map_err(|error| report::refusal([error]))?;
+            module.options.optimization_level = hlsl.optimization_level();
+        }
         let lowered = self.lower(&mut module, watcher);
         module.warnings.drain(..).for_each(|warning| report::print(&report::render(&warning)));
         let (filetype, bytes) = lowered.map_err(|errors| {
-            let located = source.and_then(|source| self.locate_errors(&source));
+            let located = source.as_ref().and_then(|source| self.locate_errors(source));
             located.unwrap_or_else(|| report::refusal(errors))
         })?;
 
-        let listing = self.arguments.listing.clone().map(|path| (path, emit::text(&module)));
+        let listing = self.arguments.listing.clone();
+        let listing = listing.map(|path| Output { path, bytes: emit::text(&module), is_ir: true });
         let output =
-            filetype.extension().map(|extension| destination.path(extension, path)).transpose()?;
-        let outputs: Vec<_> = output.map(|path| (path, bytes)).into_iter().chain(listing).collect();
+            filetype.extension().map(|extension| destination.path(extension)).transpose()?;
+        let output = output.map(|path| Output { path, bytes, is_ir: filetype != FileType::Obj });
+        let outputs: Vec<_> = output.into_iter().chain(listing).collect();
+        let included = source.iter().flat_map(Source::included_texts).map(|file| file.0);
+        let may_rewrite = source.is_none() && matches!(destination, Destination::File(_));
+        overwrite::check(
+            &outputs,
+            &[path.to_owned()].into_iter().chain(included).collect::<Vec<_>>(),
+            may_rewrite,
+        )?;
+        if let Destination::Stem(_) = destination {
+            outputs
+                .iter()
+                .try_for_each(|output| overwrite::check_in_batch(output, &self.arguments.inputs))?;
+        }
         watcher.time("write", || files::write(&outputs))
     }
 
@@ -101,7 +120,16 @@ impl<'a> Compiler<'a> {
         {
             module.discard_new_names();
         }
+        module.options.no_carry_ops = arguments.no_carry_ops;
         watcher.run(&self.steps, module)?;
+        let is_whole = self.steps.last().is_some_and(|step| step.name() == steps::WHOLE_PIPELINE);
+        if is_whole
+            && !arguments.watch.stops_early()
+            && filetype != FileType::Obj
+            && emit::is_dxil(module)
+        {
+            watcher.time("verify", || emit::check(module))?;
+        }
         let bytes = watcher.time("emit", || match filetype {
             FileType::Obj => emit::container(module),
             FileType::Asm => Ok(emit::text(module)),
@@ -122,18 +150,14 @@ impl<'a> Compiler<'a> {
 }
 
 impl Destination<'_> {
-    fn path(self, extension: &str, input: &Path) -> Result<PathBuf> {
+    fn path(self, extension: &str) -> Result<PathBuf> {
         match self {
             Self::File(path) => Ok(path.to_owned()),
             Self::Stem(stem) => {
                 let folder = stem.parent().unwrap_or(stem);
                 let made = if folder.is_dir() { Ok(()) } else { std::fs::create_dir_all(folder) };
                 made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
-                let output = stem.with_added_extension(extension);
-                let is_input = files::identity(&output)
-                    .is_some_and(|file| files::identity(input) == Some(file));
-                ensure!(!is_input, "the output would replace the input `{}`", output.display());
-                Ok(output)
+                Ok(stem.with_added_extension(extension))
             }
         }
     }

@@ -24,7 +24,38 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// What tells one file from another, whatever path leads to it.
 pub fn identity(path: &Path) -> Option<(u64, u64)> {
+    let path = if is_stream(path) { Path::new("/dev/stdin") } else { path };
     fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+/// The one spelling of a path, whether or not the file and its folders exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    /// Links may form a loop.
+    const MOST_LINKS: usize = 40;
+    fn within(path: &Path, links: usize) -> PathBuf {
+        if let Ok(found) = path.canonicalize() {
+            return found;
+        }
+        match (follow(path).filter(|_| links < MOST_LINKS), path.parent()) {
+            (Some(target), _) => within(&target, links + 1),
+            (None, Some(folder)) => {
+                let mut folder = within(folder, links);
+                match path.file_name() {
+                    Some(name) => folder.push(name),
+                    None => _ = folder.pop(),
+                }
+                folder
+            }
+            (None, None) => path.to_owned(),
+        }
+    }
+    within(&Path::new(".").join(path), 0)
+}
+
+pub struct Output {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub is_ir: bool,
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -50,14 +81,14 @@ fn read_within_limit(source: impl Read, known_size: u64) -> Result<Vec<u8>> {
 }
 
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
-    write(&[(PathBuf::from("-"), bytes.to_vec())])
+    write(&[Output { path: "-".into(), bytes: bytes.to_vec(), is_ir: false }])
 }
 
 /// Replaces no file until all the outputs have been written.
-pub fn write(outputs: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+pub fn write(outputs: &[Output]) -> Result<()> {
     let blame = |path: &Path| format!("cannot write `{}`", path.display());
     let mut staged = Vec::new();
-    for (path, bytes) in outputs {
+    for Output { path, bytes, .. } in outputs {
         match stage(path, bytes) {
             // The reader, such as `head`, has all that it wants.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {}

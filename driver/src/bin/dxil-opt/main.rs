@@ -5,6 +5,7 @@ mod batch;
 mod compile;
 mod files;
 mod hlsl;
+mod overwrite;
 mod report;
 mod spelling;
 mod steps;

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::{Arg, Command};
 
-use crate::{report, steps};
+use crate::{files, report, steps};
 
 /// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
 const DXC_JOINED: [&str; 8] = ["Fo", "Fc", "HV", "T", "E", "D", "I", "O"];
@@ -27,6 +27,13 @@ pub fn standardize(
             }
             [b'-', b'-', body @ ..] | [b'-', body @ ..] if !body.is_empty() => body,
             [b'/', body @ ..] if is_dxc_option(body) && !is_path(&word) => body,
+            _ if is_unknown_option(&word) => {
+                let message = format!("unknown option `{}`", word.display());
+                return Err(report::usage(
+                    message,
+                    "--help lists the options; if this is a file, it does not exist",
+                ));
+            }
             _ => {
                 standard.push(word);
                 continue;
@@ -54,6 +61,17 @@ fn is_dxc_option(body: &[u8]) -> bool {
         body.starts_with(name.as_bytes()) && (takes_path(name) || !before_value.contains(&b'/'))
     };
     DXC_JOINED.iter().any(begins) || DXC_FLAGS.iter().any(|name| name.as_bytes() == body)
+}
+
+/// Whether a word is written as an option, with a slash, an `@` or a typographic dash, and names
+/// no file. Taken for an input, it would turn the command into a batch.
+fn is_unknown_option(word: &OsStr) -> bool {
+    let (text, path) = (word.to_string_lossy(), Path::new(word));
+    let is_missing = if text.starts_with('/') { !is_path(word) } else { !path.exists() };
+    text.starts_with(['/', '@', '+', '\u{2013}', '\u{2014}', '\u{2212}'])
+        && text.len() > 1
+        && is_missing
+        && !files::has_extension(path, &["ll", "bc", "hlsl"])
 }
 
 /// Whether a word such as `/Images/blur.hlsl` begins with something in the root folder.

@@ -28,7 +28,7 @@ impl Step {
     pub fn run(&self, module: &mut Module<'_>) -> Outcome {
         match self {
             Self::Ours(pass) => pipeline::run_guarded(pass, module),
-            Self::Stock(text) => module.run_stock(text),
+            Self::Stock(text) => dxil_passes::run_stock(module, text),
         }
     }
 

@@ -65,7 +65,12 @@ enum ChangeStyle {
 
 pub fn start_logging() {
     let logger = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_target(false);
-    logger.with_span_events(FmtSpan::CLOSE).with_writer(std::io::stderr).init();
+    // Otherwise a closed standard error is reported on standard error, which panics.
+    logger
+        .log_internal_errors(false)
+        .with_span_events(FmtSpan::CLOSE)
+        .with_writer(std::io::stderr)
+        .init();
 }
 
 impl WatchOptions {

@@ -37,13 +37,22 @@ impl<'a> Source<'a> {
     pub fn translate(&self) -> Result<Vec<u8>> {
         let included = self.included_texts();
         let defines = self.options.defines.iter().map(|define| define.as_bytes());
-        let texts: Vec<_> =
-            included.iter().chain([&self.text]).map(Vec::as_slice).chain(defines).collect();
+        let texts: Vec<_> = included
+            .iter()
+            .map(|file| &file.1)
+            .chain([&self.text])
+            .map(Vec::as_slice)
+            .chain(defines)
+            .collect();
         let mut output = self.run(&prelude::lean(&texts), &[])?;
         if !output.status.success() {
             output = self.run(&prelude::whole(), &[])?;
         }
-        report::print(&String::from_utf8_lossy(&output.stderr));
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let is_ours = |line: &&str| line.starts_with("In file included from <built-in>");
+        report::print(
+            &messages.split_inclusive('\n').filter(|line| !is_ours(line)).collect::<String>(),
+        );
         let (name, status) = (files::name(self.path), output.status);
         ensure!(status.code().is_some(), "clang ended with {status} on `{name}`");
         ensure!(status.success(), "clang could not compile `{name}`");
@@ -71,7 +80,7 @@ impl<'a> Source<'a> {
     }
 
     /// A guess at the files that the source includes, made without a preprocessor.
-    fn included_texts(&self) -> Vec<Vec<u8>> {
+    pub fn included_texts(&self) -> Vec<(PathBuf, Vec<u8>)> {
         let candidates = |includer: &Path, text: &[u8]| -> Vec<PathBuf> {
             let folders = || {
                 includer
@@ -90,7 +99,7 @@ impl<'a> Source<'a> {
                 && let Some(text) = read_plain_file(&path)
             {
                 waiting.extend(candidates(&path, &text));
-                texts.push(text);
+                texts.push((path, text));
             }
         }
         texts
@@ -104,20 +113,23 @@ impl<'a> Source<'a> {
         clang.args(["-Xclang", "-emit-llvm-bc", "-Fo", "-"]).args(extra);
         clang.args(report::uses_color().then_some("-fcolor-diagnostics"));
         clang.args(self.options.ieee_strict.then_some("-Xclang=-ffp-contract=off"));
-        match self.options.level.as_deref() {
-            Some(level @ ("1" | "2" | "3")) if !self.options.ieee_strict => {
-                clang.arg(format!("-O{level}"))
-            }
-            _ => clang.args(["-Xclang", "-disable-llvm-passes"]),
-        };
-        clang.args(self.options.arguments()).arg("--");
+        // Clang's optimizer would move code across barriers and out of waves.
+        clang.args(["-Xclang", "-disable-llvm-passes"]);
+        // Clang states validator 1.8 by default, which knows no later model.
+        if self.options.profile.as_deref().is_some_and(|profile| profile.ends_with("_6_9")) {
+            clang.args(["-validator-version", "1.9"]);
+        }
+        clang.args(self.options.arguments()).stdin(Stdio::null());
+        let looks_like_option = matches!(self.path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
+        let path = Path::new(if looks_like_option { "." } else { "" }).join(self.path);
         if files::is_stream(self.path) || !self.path.is_file() {
             // It cannot be read a second time.
-            clang.arg("-").stdin(temporary(&self.text)?.reopen()?);
+            clang.args(["--", "-"]).stdin(temporary(&self.text)?.reopen()?);
+        } else if self.path.extension() == Some("hlsl".as_ref()) {
+            clang.arg("--").arg(path);
         } else {
-            let looks_like_option = matches!(self.path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
-            clang.arg(Path::new(if looks_like_option { "." } else { "" }).join(self.path));
-            clang.stdin(Stdio::null());
+            // Clang chooses the language by the name, but takes its empty standard input for HLSL.
+            clang.args(["-Xclang", "-include", "-Xclang"]).arg(path).args(["--", "-"]);
         }
         tracing::debug!("running {clang:?}");
 

@@ -33,7 +33,7 @@ pub struct HlslOptions {
     #[arg(short = 'I', value_name = "FOLDER")]
     includes: Vec<PathBuf>,
 
-    /// From 1 to 3, also run clang's optimizer at this level
+    /// From 1 to 3, also run LLVM's optimizer at this level
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "d"])]
     level: Option<String>,
 
@@ -45,7 +45,7 @@ pub struct HlslOptions {
     #[arg(long)]
     enable_16bit_types: bool,
 
-    /// Keep to IEEE arithmetic: drop fast-math flags, and leave out clang's optimizer
+    /// Keep to IEEE arithmetic: drop fast-math flags
     #[arg(long = "Gis")]
     pub ieee_strict: bool,
 
@@ -91,6 +91,14 @@ impl HlslOptions {
             "give one such as `-T cs_6_6`"
         );
         Ok(())
+    }
+
+    pub fn optimization_level(&self) -> u8 {
+        self.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(0)
+    }
+
+    pub fn entry(&self) -> &str {
+        self.entry.as_deref().unwrap_or("main")
     }
 
     pub fn has_profile(&self) -> bool {

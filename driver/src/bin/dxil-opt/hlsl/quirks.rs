@@ -1,8 +1,9 @@
 //! Where clang 22's IR does not mean what the same source means to dxc.
 
-use dxil_passes::diagnostic::{Diagnostic, Outcome};
+use dxil_passes::diagnostic::{Diagnostic, Fallible, Outcome};
 use dxil_passes::ir::{FastMath, Module, Rewrite, Type, TypeKind};
 use dxil_passes::limits::CBUFFER_BYTES;
+use dxil_passes::target::{Target, is_entry};
 
 const CBUFFER_SPACE: u32 = 2;
 
@@ -42,4 +43,14 @@ pub fn warn_of_packed_matrices(module: &mut Module<'_>) {
         })
         .collect();
     module.warnings.extend(warnings);
+}
+
+/// Clang says nothing if no function has the name after -E.
+pub fn check_entry(module: &Module<'_>, name: &str) -> Fallible {
+    let view = module.view();
+    if Target::of(view)?.is_library() || view.definitions().any(is_entry) {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("the source defines no function `{name}` to be the entry point"))
+        .help("name the entry point with -E; capitals count"))
 }

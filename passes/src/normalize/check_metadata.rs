@@ -1,0 +1,51 @@
+//! Reports the metadata and attributes that cannot reach the container as they are written.
+
+use crate::diagnostic::{Diagnostic, Fallible, error};
+use crate::dxil::root_signature;
+use crate::ir::{Editor, Function};
+use crate::target::{self, NATIVE_16_BIT_FLAG, Target};
+
+const DENORMAL_MODE: &str = "fp32-denorm-mode";
+/// The `dx.*` lists that we read.
+const KNOWN_LISTS: [&[u8]; 2] = [b"dx.valver", b"dx.rootsignatures"];
+
+pub fn run(b: &Editor<'_>, target: Target) -> Fallible {
+    let warn = |message: String| b.report(Diagnostic::warning(message));
+    let stated = b.named_metadata(c"dx.valver");
+    let used = b.metadata_words(&[1, target.validator]);
+    if stated.iter().any(|&version| version != used) {
+        warn(format!(
+            "the validator version in `!dx.valver` cannot hold for shader model 6.{}, so 1.{} is used",
+            target.model, target.validator
+        ));
+    }
+    if b.has_module_flag(NATIVE_16_BIT_FLAG) && !target.native_16_bit {
+        warn(format!(
+            "`{NATIVE_16_BIT_FLAG}` needs shader model 6.2, so 16-bit types are emulated"
+        ));
+    }
+    for name in b.named_metadata_names() {
+        if name.starts_with(b"dx.") && !KNOWN_LISTS.contains(&&name[..]) {
+            warn(format!("`!{}` is not read from the input", String::from_utf8_lossy(&name)));
+        }
+    }
+    for (function, _) in root_signature::read_all(**b)? {
+        if target.is_library() || !target::is_entry(function) {
+            let reason =
+                if target.is_library() { "a library holds none" } else { "it is no entry point" };
+            warn(format!("the root signature of `{}` is not written: {reason}", function.name()));
+        }
+    }
+    b.definitions().try_for_each(|function| b.attempt(check_attributes(function)))
+}
+
+pub fn check_attributes(function: Function<'_>) -> Fallible {
+    match function.string_attribute(DENORMAL_MODE) {
+        Some(mode) if !["any", "ftz", "preserve"].contains(&mode.as_str()) => {
+            Err(error!("\"{DENORMAL_MODE}\" cannot be \"{mode}\"")
+                .within(function)
+                .help("the modes are \"any\", \"ftz\" and \"preserve\""))
+        }
+        _ => Ok(()),
+    }
+}

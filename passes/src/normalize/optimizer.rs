@@ -1,0 +1,174 @@
+//! Runs LLVM's optimizer, and first tells it what it does not know of a GPU.
+
+use dxil_writer::flags::Flags;
+use dxil_writer::shader::Class;
+
+use super::hints;
+use crate::diagnostic::Outcome;
+use crate::dxil::ops::{self, Op};
+use crate::dxil::resource::HandleType;
+use crate::ir::{
+    Editor, FastMath, Function, Inst, Intrinsic, Module, OrderedSet, Promise, Rewrite, Value, View,
+};
+use crate::memory::{self, declared_type, root_of};
+use crate::target::Architecture;
+
+/// The attachment of the fences that [`guard`] adds.
+const OUR_FENCE: &str = "dxil.guard";
+
+/// These passes change no branch, so each wave operation keeps its lanes.
+const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
+    instcombine<no-verify-fixpoint>,reassociate,instcombine<no-verify-fixpoint>,dse)";
+
+/// Needs: inlined code without hints, so that no `nnan` or `ninf` is exploited.
+pub fn optimize(module: &mut Module<'_>) -> Outcome {
+    let level = module.options.optimization_level;
+    if level == 0 {
+        return Ok(());
+    }
+    // Once a vector's loads are merged, a store of one lane can no longer be told from the others.
+    memory::lanes::run(module)?;
+    let crosses_lanes = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Lanes);
+    let has_lane_operations = module.view().functions().any(crosses_lanes);
+    match has_lane_operations {
+        true => run_stock(module, KEEPING_BRANCHES)?,
+        false => run_stock(module, &format!("default<O{level}>"))?,
+    }
+    // The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
+    module.rewrite(|b, instruction| {
+        if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
+            b.set_fast_math(instruction, FastMath::FAST);
+        }
+        Ok(Rewrite::Keep)
+    })?;
+    hints::strip(module)?;
+    memory::intrinsics::expand_all(module)
+}
+
+/// Runs LLVM's passes between [`guard`] and the removal of its fences.
+pub fn run_stock(module: &mut Module<'_>, pipeline: &str) -> Outcome {
+    if Architecture::of(module.view()) != Architecture::Dxil {
+        return module.run_stock(pipeline);
+    }
+    guard(module)?;
+    let has_fences = has_writable_texels(module.view());
+    module.run_stock(pipeline)?;
+    module.wrap_token_like_phis();
+    if !has_fences {
+        return Ok(());
+    }
+    module.edit(|b| {
+        let kind = b.metadata_kind(OUR_FENCE);
+        b.instructions().filter(|it| it.metadata(kind).is_some()).for_each(|fence| b.erase(fence));
+        Ok(())
+    })
+}
+
+/// Leaves: a module that LLVM's passes can optimize without changing what a GPU computes.
+pub fn guard(module: &mut Module<'_>) -> Outcome {
+    correct_attributes(module)?;
+    module.edit(|b| {
+        fence_texel_stores(b);
+        Ok(())
+    })
+}
+
+/// What a function shares with other threads.
+#[derive(Clone, Copy, PartialEq)]
+enum Sharing {
+    /// Values, with the lanes that call it together.
+    Lanes,
+    Memory,
+}
+
+fn sharing(function: Function<'_>) -> Option<Sharing> {
+    let op = match Intrinsic::of(function) {
+        Some(which) => Op::lowering(which)?.0,
+        None if crate::permute::is_permute(function) => return Some(Sharing::Lanes),
+        None if function.name_starts_with(b"dx.op.") => {
+            let ops = function.calls().into_iter().filter_map(Op::of_call);
+            return ops.into_iter().find_map(sharing_of);
+        }
+        None => return None,
+    };
+    sharing_of(op)
+}
+
+fn sharing_of(op: &Op) -> Option<Sharing> {
+    match op.code {
+        ops::BARRIER => Some(Sharing::Memory),
+        _ => op.sets.has(Flags::WAVE_OPS | Flags::USES_DERIVATIVES).then_some(Sharing::Lanes),
+    }
+}
+
+/// LLVM 22 says that its barrier is `nosync` and that derivatives are not `convergent`, and front
+/// ends declare newer intrinsics as they like. What is false of a callee is false of its callers.
+pub fn correct_attributes(module: &mut Module<'_>) -> Outcome {
+    module.edit(|b| {
+        for kind in [Sharing::Lanes, Sharing::Memory] {
+            let is_source = |&f: &Function<'_>| f.is_declaration() && sharing(f) == Some(kind);
+            let mut functions: OrderedSet<_> = b.functions().filter(is_source).collect();
+            for index in 0.. {
+                let Some(&function) = functions.get_index(index) else { break };
+                let calls = function.calls();
+                functions.extend(calls.iter().filter_map(|call| call.function()));
+                correct(b, function, &calls, kind);
+            }
+        }
+        Ok(())
+    })
+}
+
+fn correct<'a>(b: &Editor<'a>, function: Function<'a>, calls: &[Value<'a>], kind: Sharing) {
+    let false_claims: &[_] = match kind {
+        Sharing::Lanes => &["speculatable"],
+        Sharing::Memory => &["speculatable", "nosync", "nocallback", "memory"],
+    };
+    for &holder in calls.iter().chain([&*function]) {
+        false_claims.iter().for_each(|name| b.remove_attribute(holder, name));
+    }
+    b.promise(*function, Promise::Convergent);
+    // Where there are convergence tokens, a call that has become convergent needs one.
+    for &call in calls {
+        if call.convergence_token().is_none() && b.is_controlled(call.block().function()) {
+            b.before(call);
+            let controlled = b.call(function, &call.arguments());
+            b.take_name(controlled, call);
+            b.replace(call, controlled);
+        }
+    }
+}
+
+fn is_writable_texel(pointer: Value<'_>) -> bool {
+    HandleType::of(pointer.operand(0).ty())
+        .is_ok_and(|ty| ty.kind.is_typed() && ty.class == Class::Uav)
+}
+
+fn has_writable_texels(view: View<'_>) -> bool {
+    view.calls_to(memory::is_pointer_into_resource).into_iter().any(is_writable_texel)
+}
+
+/// A typed resource converts what is stored to its format, so a later load need not give it back.
+/// A fence after the store keeps LLVM from assuming so.
+fn fence_texel_stores(b: &Editor<'_>) {
+    if !has_writable_texels(**b) {
+        return;
+    }
+    for instruction in b.instructions() {
+        let root = root_of(match instruction.inst() {
+            Inst::Store { pointer, .. } => pointer,
+            Inst::Intrinsic(which) if memory::intrinsics::is_block_move(which) => {
+                instruction.operand(0)
+            }
+            _ => continue,
+        });
+        let may_be_texel = match root.intrinsic() {
+            Some(which) if memory::is_pointer_into_resource(which) => is_writable_texel(root),
+            _ => declared_type(root).is_none(),
+        };
+        if may_be_texel {
+            b.after(instruction);
+            b.attach(b.compiler_fence(), b.metadata_kind(OUR_FENCE), b.metadata_node(&[]));
+        }
+    }
+}
