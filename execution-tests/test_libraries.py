@@ -47,6 +47,25 @@ class Exports(Modules):
         self.assertEqual((library.call("move", cells, [9], 2), cells), (9, [1, 2, 9, 4]))
         self.assertEqual((library.call("move", cells, cells, 0), cells), (0, [0, 2, 9, 4]))
 
+    def test_a_pointer_that_passes_through_memory_beside_a_local(self) -> None:
+        library = self.library("""
+            define i32 @mark(ptr %given, i32 %which) {
+              %own = alloca i32
+              %slots = alloca [2 x ptr]
+              store i32 1, ptr %own
+              store ptr %own, ptr %slots
+              %second = getelementptr ptr, ptr %slots, i32 1
+              store ptr %given, ptr %second
+              %slot = getelementptr ptr, ptr %slots, i32 %which
+              %p = load ptr, ptr %slot
+              store i32 50, ptr %p
+              %x = load i32, ptr %own
+              ret i32 %x
+            }""")
+        cell = [2]
+        self.assertEqual((library.call("mark", cell, 0), cell), (50, [2]))
+        self.assertEqual((library.call("mark", cell, 1), cell), (1, [50]))
+
     def test_a_parameter_by_value_is_a_copy(self) -> None:
         library = self.library("""
             define i32 @spoil(ptr byval([3 x i32]) %copy, i32 %at) {
