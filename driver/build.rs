@@ -1,4 +1,4 @@
-//! Links LLVM statically: loading it as a shared library takes longer than compiling a shader.
+//! Shortens the start of the command, which is much of the time that a small shader takes.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,15 +6,6 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=start-up-symbols.txt");
-    println!("cargo::rustc-link-search=native={}", variable("DEP_DXIL_LLVM_SHIM_LIBDIR"));
-    let llvm = variable("DEP_DXIL_LLVM_SHIM_LIBRARIES");
-    let llvm = llvm.split_whitespace().map(|flag| flag.trim_start_matches("-l"));
-    for library in llvm.chain(["z", "zstd", "stdc++"]) {
-        // An archive named as a `dylib` goes last on the linker's line, after all that needs it,
-        // and is not copied into this crate's rlib.
-        println!("cargo::rustc-link-lib=dylib:+verbatim=lib{library}.a");
-    }
-
     // Spares the loader from relocating LLVM's tables at each start.
     link_binary_with("-no-pie");
     if variable("PROFILE") == "release" && uses_bundled_lld() {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use dxil_passes::diagnostic as internal;
+use dxil_passes::context::render;
+use llvm::diagnostic as internal;
 
 /// An error or a warning. `Display` gives it as the `dxil-opt` command prints it.
 ///
@@ -51,15 +52,15 @@ pub struct Position {
 
 impl Diagnostic {
     pub(crate) fn new(diagnostic: internal::Diagnostic) -> Self {
-        let internal::Details { severity, message, function, quote, position, notes, help } =
+        let internal::Details { severity, message, function, quote, position, notes, help, .. } =
             (*diagnostic).clone();
-        let (severity, label) = match severity {
-            internal::Severity::Warning => (Severity::Warning, "warning"),
-            _ => (Severity::Error, "error"),
+        let severity = match severity {
+            internal::Severity::Warning => Severity::Warning,
+            internal::Severity::Error => Severity::Error,
         };
         let position =
             position.map(|at| Position { file: at.file, line: at.line, column: at.column });
-        let text = format!("{label}: {}", diagnostic.without_severity());
+        let text = render(&diagnostic, false);
         Self { severity, message, function, quote, position, notes, help, text }
     }
 }

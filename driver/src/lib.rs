@@ -14,15 +14,27 @@
 //! ```
 
 #![warn(missing_docs)]
+// Without the command, nothing uses HLSL or chosen passes.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+#[cfg(feature = "cli")]
+mod command;
+mod compiler;
 mod diagnostic;
+mod hlsl;
+mod input;
+mod steps;
 
-use std::{fmt, panic};
+use std::fmt;
 
-use dxil_passes::diagnostic::Diagnostics;
-use dxil_passes::ir::{Context, Module};
-use dxil_passes::{emit, input, pipeline};
+use llvm_link as _; // Brings LLVM's libraries to the link.
 
+use compiler::{Compiler, Format, Input};
+
+/// The `dxil-opt` command's `main`. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use command::run_command;
 pub use diagnostic::{Diagnostic, Position, Severity};
 
 /// How to [`compile`]. Start from the default, and set what differs.
@@ -85,36 +97,19 @@ impl std::error::Error for Error {}
 ///
 /// If the input is not valid IR, is not for a DXIL triple, or does what DXIL cannot express.
 pub fn compile(ir: &[u8], options: &Options) -> Result<Output, Error> {
-    let bug = "internal error: this is a bug in dxil-opt";
-    panic::catch_unwind(|| compile_unguarded(ir, options))
-        .unwrap_or_else(|_| Err(failure([dxil_passes::diagnostic::Diagnostic::error(bug)])))
-}
-
-fn compile_unguarded(ir: &[u8], options: &Options) -> Result<Output, Error> {
-    let context = Context::create();
+    let compiler = Compiler {
+        triple: options.triple.clone(),
+        format: Some(Format::Container),
+        ..Compiler::default()
+    };
+    let mut warnings = Vec::new();
     let name = options.name.as_deref().unwrap_or("<input>");
-    let mut module = input::read(&context, ir, name).map_err(failure)?;
-    if let Some(triple) = &options.triple {
-        module.set_triple(triple);
+    let compiled = compiler.compile(&Input::Ir(ir, name), &mut warnings);
+    let warnings = warnings.into_iter().map(Diagnostic::new);
+    match compiled {
+        Ok(compiled) => Ok(Output { container: compiled.bytes, warnings: warnings.collect() }),
+        Err(errors) => Err(Error {
+            diagnostics: warnings.chain(errors.into_iter().map(Diagnostic::new)).collect(),
+        }),
     }
-    let container = container(&mut module);
-    let warnings = std::mem::take(&mut module.warnings).into_iter();
-    match container {
-        Ok(container) => {
-            Ok(Output { container, warnings: warnings.map(Diagnostic::new).collect() })
-        }
-        Err(errors) => Err(failure(warnings.chain(errors))),
-    }
-}
-
-fn container(module: &mut Module<'_>) -> Result<Vec<u8>, Diagnostics> {
-    module.discard_new_names();
-    for pass in pipeline::for_triple(module)? {
-        pipeline::run_guarded(pass, module)?;
-    }
-    emit::container(module)
-}
-
-fn failure(diagnostics: impl IntoIterator<Item = dxil_passes::diagnostic::Diagnostic>) -> Error {
-    Error { diagnostics: diagnostics.into_iter().map(Diagnostic::new).collect() }
 }

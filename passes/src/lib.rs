@@ -3,25 +3,35 @@
 //! This crate links no LLVM: the driver links one statically, and the plugin uses its host's.
 //! It is internal to dxil-opt, and its interface may change in any release.
 
-pub mod diagnostic;
-pub mod emit;
-pub mod input;
-pub mod ir;
-pub mod limits;
+// The layers, from the top down. Each imports only those after it, which `tests/layers.rs` checks.
 pub mod manual;
+
 pub mod pipeline;
 
-pub use normalize::optimizer::run_stock;
+mod upstream;
 
-mod dxil;
-mod expand;
+mod targets;
+
+pub mod emit;
+
 mod lower;
-mod memory;
-mod normalize;
-mod permute;
-mod resources;
+
 mod retype;
-mod spirv;
-pub mod target;
-mod untangle;
-mod words;
+
+mod expand;
+
+mod memory;
+
+mod control_flow;
+
+mod resources;
+
+mod normalize;
+
+pub mod dialects;
+
+pub mod context;
+
+mod ir;
+
+use llvm::diagnostic;

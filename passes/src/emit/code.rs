@@ -1,14 +1,14 @@
 //! A verified function's instructions in the writer's model.
 
-use dxil_writer::model::{self, Attachment, Body, Constant, Instruction, MetadataId};
+use dxil::bitcode::model::{self, Attachment, Body, Constant, Instruction, MetadataId};
 
 use super::translate::Translator;
-use super::verify::cell_of;
+use crate::ir::pointers::{cell_of, constant_cell};
+use crate::ir::prelude::*;
 use crate::ir::{
     AtomicOp, BinaryOp, Block, CastOp, FastMath, Function, Inst, Map, Metadata, MetadataKind,
     TypeKind, Value,
 };
-use crate::memory;
 
 pub fn body<'a>(translator: &mut Translator<'a>, function: Function<'a>) -> Body {
     let order = function.blocks_in_order();
@@ -111,7 +111,7 @@ impl<'a> Code<'a, '_> {
         if let Some(&first) = self.first_cells.get(&pointer) {
             return first;
         }
-        let cell = memory::constant_cell(self.t.view, pointer).filter(|_| pointer.is_constant());
+        let cell = constant_cell(self.t.view, pointer).filter(|_| pointer.is_constant());
         let Some((root, index)) = cell else { return self.t.value(pointer) };
         let array = self.t.pointees[&root];
         if !matches!(array.kind(), TypeKind::Array(..)) {
@@ -210,7 +210,7 @@ impl<'a> Code<'a, '_> {
             }
             Inst::Switch(value) => {
                 let default =
-                    instruction.successors().next().map_or(0, |block| self.blocks[&block]);
+                    self.blocks[&instruction.successors().next().expect("a switch has a default")];
                 let cases = instruction
                     .cases()
                     .into_iter()
@@ -228,12 +228,12 @@ impl<'a> Code<'a, '_> {
             let translated = match kind {
                 Attachment::Loop => self.loop_hint(node),
                 Attachment::ControlFlowHints => {
-                    let parts = node
+                    let operands = node
                         .operands()
                         .into_iter()
-                        .map(|part| self.t.metadata(part, 0))
+                        .map(|operand| self.t.metadata(operand, 0))
                         .collect::<Option<Vec<_>>>();
-                    parts.map(|parts| self.t.module.add_self_referring_node(&parts))
+                    operands.map(|operands| self.t.module.add_self_referring_node(&operands))
                 }
                 Attachment::Precise | Attachment::NonUniform => {
                     self.t.metadata(self.t.view.metadata_words(&[1]), 0)

@@ -1,9 +1,12 @@
 //! A verified module in the writer's model: its types, constants, symbols and metadata.
 
-use dxil_writer::model::{self, Attributes, Constant, Effect, MetadataId, TypeId};
+use dxil::bitcode::model::{self, Attributes, Constant, MetadataId, TypeId};
+use dxil::ops::Effects;
 
-use super::verify::{Verified, cell_of};
-use crate::dxil::ops::Op;
+use super::verify::Verified;
+use crate::context::op_calls::called_op;
+use crate::ir::pointers::cell_of;
+use crate::ir::prelude::*;
 use crate::ir::{Function, Inst, Map, Metadata, Set, Type, TypeKind, Value, ValueKind, View};
 use crate::lower::metadata::KEPT_ATTRIBUTES;
 
@@ -13,7 +16,7 @@ pub fn module(verified: &Verified<'_>) -> model::Module {
     let (types, values, pointees, nodes) = Default::default();
     let mut translator = Translator { view, module, types, values, pointees, nodes };
 
-    let symbols: Set<_> = verified.resources.iter().map(|resource| resource.symbol).collect();
+    let symbols: Set<_> = verified.described().symbols.iter().copied().collect();
     for global in view.globals() {
         let (value_type, is_symbol) = (global.value_type(), symbols.contains(&global));
         if is_symbol && !verified.target.is_library() {
@@ -51,7 +54,10 @@ pub fn module(verified: &Verified<'_>) -> model::Module {
             .filter_map(|node| translator.metadata(node, 0))
             .collect();
         if !nodes.is_empty() {
-            translator.module.named_metadata.push((name.to_str().unwrap_or_default(), nodes));
+            translator
+                .module
+                .named_metadata
+                .push((name.to_str().expect("the name is ASCII"), nodes));
         }
     }
     translator.module
@@ -124,8 +130,8 @@ impl<'a> Translator<'a> {
         let constant = match value.kind() {
             ValueKind::Undefined => Constant::Undef,
             _ if value.is_zero() => Constant::Zero,
-            _ if ty.is_int() => Constant::Int(value.as_signed().unwrap_or_default()),
-            _ if ty.is_float() => Constant::Float(value.as_bits().unwrap_or_default()),
+            _ if ty.is_int() => Constant::Int(value.as_signed().expect("a verified integer")),
+            _ if ty.is_float() => Constant::Float(value.as_bits().expect("a verified float")),
             // LLVM 3.7 has no compact form for halves.
             ValueKind::Data if cell_of(ty).bits() >= 32 && !ty.is_vector() => {
                 Constant::Data(members.filter_map(Value::as_bits).collect())
@@ -160,18 +166,15 @@ impl<'a> Translator<'a> {
             self.pointees.insert(pointer, self.parameter_pointee(pointer));
         }
         let parameters = function.parameters().map(|parameter| self.type_of(parameter)).collect();
-        let result = self.ty(function.signature().result());
-        let op = function
-            .users()
-            .into_iter()
-            .find_map(Op::of_call)
-            .filter(|_| function.is_declaration());
+        let result = self.ty(function.function_type().result());
+        let op =
+            function.users().into_iter().find_map(called_op).filter(|_| function.is_declaration());
         let strings = KEPT_ATTRIBUTES
             .iter()
             .filter_map(|&key| Some((key, function.string_attribute(key)?)))
             .collect();
         let attributes =
-            Attributes { effect: op.map_or(Effect::Any, |op| op.class.effect), strings };
+            Attributes { effects: op.map_or(Effects::WRITES, |op| op.family.effects), strings };
         let ty = self.module.add_type(model::Type::Function { result, parameters });
         self.values.insert(*function, model::Value::Function(self.module.functions.len() as u32));
         self.module.functions.push(model::Function {
@@ -190,9 +193,7 @@ impl<'a> Translator<'a> {
                 Inst::Store { value, .. } => cell = value.ty(),
                 Inst::Gep(_) => {
                     cell = cell_of(user.gep_source_type());
-                    length = length.max(Some(
-                        user.operand(2).as_signed().unwrap_or_default().max(0) as u64 + 1,
-                    ));
+                    length = length.max(Some(user.operand(2).as_signed().unwrap_or(0) as u64 + 1));
                 }
                 _ => cell = user.ty(),
             }

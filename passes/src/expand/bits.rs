@@ -3,6 +3,7 @@
 use super::Expander;
 use crate::ir::Intrinsic::{self, *};
 use crate::ir::Value;
+use crate::ir::prelude::*;
 
 impl<'a> Expander<'a, '_> {
     pub fn bit_operation(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
@@ -28,7 +29,7 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// The low part has the greatest power of two of bits that leaves some over.
+    /// The low half has the greatest power of two of bits that leaves some over.
     fn cut(self, value: Value<'a>) -> [Value<'a>; 2] {
         let (b, bits) = (self.b, value.ty().bits());
         let low = bits.next_power_of_two() / 2;
@@ -61,7 +62,7 @@ impl<'a> Expander<'a, '_> {
         if value.ty().bits() <= 32 {
             return self.b.math(Ctpop, &[self.b.fit(value, 32)]);
         }
-        let [low, high] = self.cut(value).map(|part| self.ones(part));
+        let [low, high] = self.cut(value).map(|half| self.ones(half));
         self.b.add(low, high)
     }
 
@@ -70,7 +71,7 @@ impl<'a> Expander<'a, '_> {
         let (b, bits) = (self.b, value.ty().bits());
         if bits > 32 {
             let [low, high] = self.cut(value);
-            let [top, bottom] = [low, high].map(|part| b.fit(self.reversed(which, part), bits));
+            let [top, bottom] = [low, high].map(|half| b.fit(self.reversed(which, half), bits));
             return b.or(b.shl(top, high.ty().bits()), bottom);
         }
         let word = b.fit(value, 32);

@@ -2,11 +2,12 @@
 //! and those of 16 as 32-bit numbers where the hardware has no 16-bit types.
 
 use super::Expander;
-use crate::dxil::resource::HandleType;
+use crate::context::resource::HandleType;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::pairs::replace_pair;
+use crate::ir::prelude::*;
+use crate::ir::words;
 use crate::ir::{Inst, Rewrite, Type, Value, Values};
-use crate::lower::replace_pair;
-use crate::words;
 
 impl<'a> Expander<'a, '_> {
     pub fn buffer_access(self, call: Value<'a>, which: Intrinsic) -> Option<Rewrite<'a>> {
@@ -22,10 +23,10 @@ impl<'a> Expander<'a, '_> {
         let is_wide = ty.bits() == 64 && which != LoadRow8 && (is_typed || self.target.model < 3);
         let is_narrow = ty.bits() == 16 && !self.target.native_16_bit;
         match which {
-            LoadTypedBuffer | LoadRawBuffer if is_wide && ty.lanes() <= most_lanes => {
+            LoadTypedBuffer | LoadRawBuffer if is_wide && ty.lane_count() <= most_lanes => {
                 Some(self.load_words(call, which, ty))
             }
-            _ if is_wide && ty.lanes() <= most_lanes => Some(self.store_words(call, which)),
+            _ if is_wide && ty.lane_count() <= most_lanes => Some(self.store_words(call, which)),
             // A library always may have 16-bit types, so a pass run alone leaves them to it.
             _ if is_narrow && !self.target.is_library() => self.move_widened(call, which, ty),
             _ => None,
@@ -33,7 +34,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// The operands of the access that moves the `index`th four words.
-    fn place(self, call: Value<'a>, which: Intrinsic, index: u32) -> Values<'a> {
+    fn operands_for(self, call: Value<'a>, which: Intrinsic, index: u32) -> Values<'a> {
         let mut operands: Values<'a> = call.arguments()[..2].into();
         if matches!(which, LoadRawBuffer | StoreRawBuffer) {
             operands.push(call.operand(2));
@@ -56,11 +57,15 @@ impl<'a> Expander<'a, '_> {
             if call.users().iter().any(is_unread) { build() } else { b.speculatively(build) }
         };
         let (mut loads, mut value) = (Values::new(), ty.poison());
-        for first in (0..ty.lanes()).step_by(2) {
-            let data = b.i32().vector(2 * (ty.lanes() - first).min(2));
+        for first in (0..ty.lane_count()).step_by(2) {
+            let data = b.i32().vector(2 * (ty.lane_count() - first).min(2));
             let result = b.literal_struct(&[data, b.bool()]);
-            let load =
-                b.access(which, result, &self.place(call, which, first / 2), call.is_volatile());
+            let load = b.access(
+                which,
+                result,
+                &self.operands_for(call, which, first / 2),
+                call.is_volatile(),
+            );
             let insert = |whole, (lane, pair): (u32, &[Value<'a>])| {
                 b.insert(whole, words::from_halves(b, ty.scalar(), [pair[0], pair[1]]), lane)
             };
@@ -80,7 +85,7 @@ impl<'a> Expander<'a, '_> {
 
     fn store_words(self, call: Value<'a>, which: Intrinsic) -> Rewrite<'a> {
         let (b, data) = (self.b, call.arguments()[call.arguments().len() - 1]);
-        let (lanes, [low, high]) = (data.ty().lanes(), words::halves(b, data));
+        let (lanes, [low, high]) = (data.ty().lane_count(), words::halves(b, data));
         let all = match data.ty().is_vector() {
             true => b.shuffle(
                 low,
@@ -90,7 +95,7 @@ impl<'a> Expander<'a, '_> {
             false => b.assemble(b.i32().vector(2), &[low, high]),
         };
         for first in (0..2 * lanes).step_by(4) {
-            let mut operands = self.place(call, which, first / 4);
+            let mut operands = self.operands_for(call, which, first / 4);
             operands.push(if lanes <= 2 {
                 all
             } else {

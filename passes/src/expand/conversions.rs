@@ -1,9 +1,10 @@
 //! Conversions from and to the numbers that DXIL lacks, and those that saturate or round.
 
 use super::Expander;
-use super::format::{Format, class};
+use super::format::{Format, category};
 use super::integers::signed_range;
 use crate::ir::CastOp::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{Intrinsic, Predicate, Type, TypeKind, Value};
 
 impl<'a> Expander<'a, '_> {
@@ -71,7 +72,7 @@ impl<'a> Expander<'a, '_> {
             b.fit(b.lshr(b.to_bits(value), old.fraction_bits - new.fraction_bits), new.bits);
         let payload = b.and(payload, payload.ty().mask(0..new.fraction_bits));
         let nan = b.or(b.or(b.to_bits(rounded), payload), 1 << (new.fraction_bits - 1));
-        b.select(self.is_in_class(value, class::NAN), b.bitcast(nan, to), rounded)
+        b.select(self.is_in_category(value, category::NAN), b.bitcast(nan, to), rounded)
     }
 
     fn is_exact_in_half(self, integer: Value<'a>, is_signed: bool) -> bool {

@@ -3,10 +3,11 @@
 use std::f64::consts::PI;
 
 use super::Expander;
-use super::format::{Format, Unpacked, class};
+use super::format::{Format, Unpacked, category};
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
+use crate::ir::words;
 use crate::ir::{BinaryOp, Inst, Predicate, Type, Value};
-use crate::words;
 
 impl<'a> Expander<'a, '_> {
     /// Whether arithmetic may stand in for a change of sign, although it can flush a denormal.
@@ -30,9 +31,9 @@ impl<'a> Expander<'a, '_> {
 
     pub fn float(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
-        if which == IsFpClass && at(1).as_u32() == Some(class::NORMAL) {
+        if which == IsFpClass && at(1).as_u32() == Some(category::NORMAL) {
             // DXC never emits this op, and some drivers lack it.
-            return Some(self.is_in_class(at(0), class::NORMAL));
+            return Some(self.is_in_category(at(0), category::NORMAL));
         }
         if !ty.is_float() {
             return None;
@@ -81,7 +82,7 @@ impl<'a> Expander<'a, '_> {
             }
             Frexp => {
                 let (number, is_plain) =
-                    (self.unpack(x), self.is_in_class(x, class::FINITE & !class::ZERO));
+                    (self.unpack(x), self.is_in_category(x, category::FINITE & !category::ZERO));
                 let fraction = self.pack(Unpacked { exponent: b.i32().int(-1), ..number }, x.ty());
                 let exponent = b.select(is_plain, b.add(number.exponent, 1), 0);
                 [
@@ -160,7 +161,7 @@ impl<'a> Expander<'a, '_> {
         let power = b.fit(b.math(SMin, &[b.math(SMax, &[power, least]), most]), 32);
         let result =
             self.pack(Unpacked { exponent: b.add(number.exponent, power), ..number }, x.ty());
-        b.select(self.is_in_class(x, class::FINITE), result, x)
+        b.select(self.is_in_category(x, category::FINITE), result, x)
     }
 
     /// Long division of the significands, as many bits at a time as a word has to spare.
@@ -178,8 +179,8 @@ impl<'a> Expander<'a, '_> {
         let scale = b.sub(y_field, format.bias() + format.fraction_bits);
         let result = self.pack(self.normalized(self.is_negative(x), rest, scale), x.ty());
         let is_invalid = b.or(
-            self.is_in_class(x, class::NAN | class::INFINITE),
-            self.is_in_class(y, class::NAN | class::ZERO),
+            self.is_in_category(x, category::NAN | category::INFINITE),
+            self.is_in_category(y, category::NAN | category::ZERO),
         );
         b.select(is_invalid, x.ty().float(f64::NAN), b.select(b.slt(distance, 0), x, result))
     }
@@ -217,7 +218,7 @@ impl<'a> Expander<'a, '_> {
 
         const POSITIVE_FINITE: u32 = 0x180;
         const NEGATIVE: u32 = 0x1C;
-        let special = b.select(self.is_in_class(x, NEGATIVE), ty.float(f64::NAN), x);
-        b.select(self.is_in_class(x, POSITIVE_FINITE), root, special)
+        let special = b.select(self.is_in_category(x, NEGATIVE), ty.float(f64::NAN), x);
+        b.select(self.is_in_category(x, POSITIVE_FINITE), root, special)
     }
 }

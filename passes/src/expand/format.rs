@@ -1,13 +1,14 @@
-//! Floats as bits: signs, classes, and taking a number apart and rounding it back together.
+//! Floats as bits: signs, categories, and taking a number apart and rounding it back together.
 //! Nothing here does float arithmetic, so denormals and NaN payloads survive.
 
 use super::Expander;
 use crate::ir::Intrinsic::{Ctlz, SMax, SMin};
+use crate::ir::prelude::*;
+use crate::ir::words;
 use crate::ir::{Predicate, Type, TypeKind, Value};
-use crate::words;
 
 /// The bits of `llvm.is.fpclass`'s mask.
-pub mod class {
+pub mod category {
     pub const NAN: u32 = 0x3;
     pub const INFINITE: u32 = 0x204;
     pub const NORMAL: u32 = 0x108;
@@ -84,7 +85,7 @@ impl<'a> Expander<'a, '_> {
         self.b.slt(self.top_word(value).0, 0)
     }
 
-    pub fn is_in_class(self, value: Value<'a>, mask: u32) -> Value<'a> {
+    pub fn is_in_category(self, value: Value<'a>, mask: u32) -> Value<'a> {
         let (b, format) = (self.b, Format::of(value.ty()));
         let (top, low) = self.top_word(value);
         // Of a low word only matters whether it is zero.
@@ -92,8 +93,8 @@ impl<'a> Expander<'a, '_> {
         let (bits, least_normal) = (top.ty().bits(), 1_u64 << (format.fraction_bits % 32));
         let infinity = u64::from(format.top_exponent()) * least_normal;
         let (quiet, sign) = (infinity + least_normal / 2, 1_u64 << (bits - 1));
-        // Each class is a range of magnitudes. Here are their ends, and their bits for + and -.
-        let classes = [
+        // Each category is a range of magnitudes. Here are their ends, and their bits for + and -.
+        let categories = [
             (1, 6, 5),
             (least_normal, 7, 4),
             (infinity, 8, 3),
@@ -102,7 +103,7 @@ impl<'a> Expander<'a, '_> {
             (sign, 1, 1),
         ];
         let (mut ranges, mut start) = (Vec::<(u64, u64, [bool; 2])>::new(), 0);
-        for (end, plus, minus) in classes {
+        for (end, plus, minus) in categories {
             let signs = [plus, minus].map(|bit| mask >> bit & 1 != 0);
             match ranges.last_mut() {
                 Some(last) if last.2 == signs => last.1 = end,

@@ -4,11 +4,13 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_10, LOG2_E, LOG10_2, PI};
 
 use super::Expander;
-use super::format::class;
+use super::format::category;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{CastOp, Predicate, TypeKind, Value};
 
-const CLASSES_WITH_OPS: [u32; 4] = [class::NAN, class::INFINITE, class::FINITE, class::NORMAL];
+const CATEGORIES_WITH_OPS: [u32; 4] =
+    [category::NAN, category::INFINITE, category::FINITE, category::NORMAL];
 
 impl<'a> Expander<'a, '_> {
     pub fn hlsl(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
@@ -53,9 +55,9 @@ impl<'a> Expander<'a, '_> {
                 )
             }
             Fshl | Fshr => self.funnel_shift(which == Fshl, at(0), at(1), at(2)),
-            IsNan => self.classify(at(0), class::NAN)?,
-            IsInf => self.classify(at(0), class::INFINITE)?,
-            IsFinite => self.classify(at(0), class::FINITE)?,
+            IsNan => self.classify(at(0), category::NAN)?,
+            IsInf => self.classify(at(0), category::INFINITE)?,
+            IsFinite => self.classify(at(0), category::FINITE)?,
             IsFpClass => self.classify(at(0), at(1).as_u32()?)?,
             _ => return None,
         })
@@ -68,27 +70,28 @@ impl<'a> Expander<'a, '_> {
             TypeKind::Half => self.target.native_16_bit && self.target.model >= 9,
             _ => false,
         };
-        let has_op = has_ops && CLASSES_WITH_OPS.contains(&mask);
-        (!has_op)
-            .then(|| self.half_class(value, mask).unwrap_or_else(|| self.is_in_class(value, mask)))
+        let has_op = has_ops && CATEGORIES_WITH_OPS.contains(&mask);
+        (!has_op).then(|| {
+            self.half_category(value, mask).unwrap_or_else(|| self.is_in_category(value, mask))
+        })
     }
 
     /// The four tests that have an op, for a `half` before shader model 6.9.
-    fn half_class(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
+    fn half_category(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
         const EXPONENT: u32 = 0x7C00;
         const FRACTION: u32 = 0x3FF;
         const SIGN: u32 = 0x8000;
-        if value.ty().scalar().kind() != TypeKind::Half || !CLASSES_WITH_OPS.contains(&mask) {
+        if value.ty().scalar().kind() != TypeKind::Half || !CATEGORIES_WITH_OPS.contains(&mask) {
             return None;
         }
         let (b, bits) = (self.b, self.b.to_bits(value));
-        if mask == class::INFINITE {
+        if mask == category::INFINITE {
             return Some(b.or(b.eq(bits, EXPONENT), b.eq(bits, SIGN | EXPONENT)));
         }
         let exponent = b.and(bits, EXPONENT);
         Some(match mask {
-            class::NAN => b.and(b.eq(exponent, EXPONENT), b.ne(b.and(bits, FRACTION), 0)),
-            class::FINITE => b.ne(exponent, EXPONENT),
+            category::NAN => b.and(b.eq(exponent, EXPONENT), b.ne(b.and(bits, FRACTION), 0)),
+            category::FINITE => b.ne(exponent, EXPONENT),
             _ => b.and(b.ne(exponent, 0), b.ne(exponent, EXPONENT)),
         })
     }

@@ -2,6 +2,7 @@
 
 use super::Expander;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{BinaryOp, Predicate, Type, Value};
 
 /// The least and the greatest signed number.

@@ -7,30 +7,32 @@ mod floats;
 mod format;
 mod hlsl;
 mod integers;
+pub mod permute;
 mod special_cases;
 mod vectors;
 mod widen;
 
-pub use format::class;
+pub use format::category;
 pub use special_cases::run as guard_special_cases;
 
+use crate::context::Context;
+use crate::context::target::Target;
+use crate::control_flow::switches::switch_on_word;
 use crate::diagnostic::{Fallible, Outcome};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Value};
-use crate::memory::intrinsics::{interlocked, is_interlocked};
-use crate::normalize::control_flow::switch_on_word;
-use crate::target::Target;
+use crate::memory::intrinsics::interlocked;
 
 /// Leaves: only lane-wise intrinsics and those with a DXIL op, and buffer accesses of types that
 /// the shader model can move.
-pub fn intrinsics(module: &mut Module<'_>) -> Outcome {
+pub fn intrinsics(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
-        let target = Target::of(**b)?;
+        let expander = Expander::new(b, cx)?;
         b.rewrite_each(b.calls_in_order(|_| true), |call| {
             let Some(which) = call.intrinsic() else { return Ok(Rewrite::Keep) };
-            if is_interlocked(which) {
+            if which.is_interlocked() {
                 return interlocked(b, call, which);
             }
-            let expander = Expander { b, target, has_carry_ops: true };
             let rewrite =
                 expander.buffer_access(call, which).or_else(|| expander.whole_vectors(call, which));
             Ok(rewrite
@@ -42,17 +44,16 @@ pub fn intrinsics(module: &mut Module<'_>) -> Outcome {
 
 /// Needs: scalar code. Leaves: only intrinsics with a DXIL op. Integers of other widths meet only
 /// plain instructions, and floats that DXIL lacks only bitcasts, phis and selects.
-pub fn operations(module: &mut Module<'_>) -> Outcome {
-    fn expand(module: &mut Module<'_>) -> Outcome {
-        let has_carry_ops = !module.options.no_carry_ops;
+pub fn operations(module: &mut Module, cx: &Context) -> Outcome {
+    fn expand(module: &mut Module, cx: &Context) -> Outcome {
         module.edit(|b| {
-            let expander = Expander { b, target: Target::of(**b)?, has_carry_ops };
+            let expander = Expander::new(b, cx)?;
             b.rewrite(|instruction| expander.operation(instruction))
         })
     }
-    expand(module)?;
+    expand(module, cx)?;
     // LLVM's division loop counts leading zeros.
-    if module.expand_divisions_wider_than(64) { expand(module) } else { Ok(()) }
+    if module.expand_divisions_wider_than(64) { expand(module, cx) } else { Ok(()) }
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +63,11 @@ struct Expander<'a, 'b> {
     has_carry_ops: bool,
 }
 
-impl<'a> Expander<'a, '_> {
+impl<'a, 'b> Expander<'a, 'b> {
+    fn new(b: &'b Editor<'a>, cx: &Context) -> Fallible<Self> {
+        Ok(Self { b, target: cx.target(**b)?, has_carry_ops: !cx.options.no_carry_ops })
+    }
+
     fn operation(self, instruction: Value<'a>) -> Fallible<Rewrite<'a>> {
         let value = match instruction.inst() {
             Inst::Switch(selector) if selector.ty() != self.b.i32() => {

@@ -4,14 +4,15 @@
 use std::f64::consts::PI;
 
 use super::Expander;
+use crate::context::Context;
 use crate::diagnostic::Outcome;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{Module, Predicate, Rewrite, Value, Values};
-use crate::target::Target;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
-        let expander = Expander { b, target: Target::of(**b)?, has_carry_ops: true };
+        let expander = Expander::new(b, cx)?;
         b.rewrite_each(b.calls_in_order(|which| is_formula(which) || which == Powi), |call| {
             let at = |index| call.operand(index);
             Ok(Rewrite::With(match call.intrinsic() {
@@ -43,7 +44,8 @@ impl<'a> Expander<'a, '_> {
         const MOST_FACTORS: f64 = 16.0;
         let b = self.b;
         let lane = |index| exponent.member(index).unwrap_or(exponent).as_float();
-        let lanes: Vec<_> = (0..exponent.ty().lanes().into()).map(lane).collect::<Option<_>>()?;
+        let lanes: Vec<_> =
+            (0..exponent.ty().lane_count().into()).map(lane).collect::<Option<_>>()?;
         let is_splat = lanes.iter().all(|&lane| lane == lanes[0]);
         if is_splat && lanes[0] == 2.0 {
             Some(b.fmul(base, base))

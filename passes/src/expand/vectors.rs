@@ -2,6 +2,7 @@
 
 use super::Expander;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{BinaryOp, Predicate, Rewrite, Type, Value, Values};
 
 impl<'a> Expander<'a, '_> {
@@ -27,7 +28,7 @@ impl<'a> Expander<'a, '_> {
             return scalar;
         }
         let first = self.b.insert_element(ty.poison(), scalar, self.b.i64().zero());
-        self.b.swizzle(first, (0..ty.lanes()).map(|_| 0))
+        self.b.swizzle(first, (0..ty.lane_count()).map(|_| 0))
     }
 
     /// With an `i64` index, as people's tests expect here.
@@ -49,7 +50,7 @@ impl<'a> Expander<'a, '_> {
             Normalize => {
                 b.fmul(at(0), self.splat(b.math(Rsqrt, &[self.float_dot(at(0), at(0))]), ty))
             }
-            Cross if ty.lanes() == 3 => {
+            Cross if ty.lane_count() == 3 => {
                 let [x, y] = [0, 1].map(|side| [0, 1, 2].map(|lane| self.lane(at(side), lane)));
                 let lane = |(i, j): (usize, usize)| b.fsub(b.fmul(x[i], y[j]), b.fmul(x[j], y[i]));
                 b.assemble(ty, &[(1, 2), (2, 0), (0, 1)].map(lane))
@@ -92,7 +93,7 @@ impl<'a> Expander<'a, '_> {
                     };
                     (1..inner).fold(term(0), |sum, k| b.binary(plus, sum, term(k)))
                 };
-                b.assemble(ty, &(0..ty.lanes()).map(element).collect::<Values<'a>>())
+                b.assemble(ty, &(0..ty.lane_count()).map(element).collect::<Values<'a>>())
             }
             _ => return None,
         })
@@ -100,7 +101,7 @@ impl<'a> Expander<'a, '_> {
 
     fn float_dot(self, x: Value<'a>, y: Value<'a>) -> Value<'a> {
         let (b, ty) = (self.b, x.ty());
-        match [Dot2, Dot3, Dot4].get((ty.lanes() as usize).wrapping_sub(2)) {
+        match [Dot2, Dot3, Dot4].get((ty.lane_count() as usize).wrapping_sub(2)) {
             Some(&which) if !ty.scalar().is_double() => {
                 self.named(b.math(which, &[b.lanes(x), b.lanes(y)].concat()), "dot")
             }
@@ -120,7 +121,7 @@ impl<'a> Expander<'a, '_> {
             let operands = [self.lane(x, lane), self.lane(y, lane), sum];
             self.named(self.b.math(multiply_add, &operands), "dx.mad")
         };
-        (1..x.ty().lanes()).fold(first, add)
+        (1..x.ty().lane_count()).fold(first, add)
     }
 
     fn reduction(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
@@ -128,7 +129,7 @@ impl<'a> Expander<'a, '_> {
         let fold = |vector: Value<'a>,
                     start: Option<Value<'a>>,
                     combine: &dyn Fn(Value<'a>, Value<'a>) -> Value<'a>| {
-            let lanes = (0..vector.ty().lanes()).map(|lane| self.lane(vector, lane));
+            let lanes = (0..vector.ty().lane_count()).map(|lane| self.lane(vector, lane));
             start.into_iter().chain(lanes).reduce(combine)
         };
         let by_op = |op, vector, start| fold(vector, start, &|x, y| b.binary(op, x, y));
@@ -165,7 +166,7 @@ impl<'a> Expander<'a, '_> {
             ReduceFMinimum => by_call(Minimum),
             CttzElements => {
                 let lanes = b.lanes(is_set(at(0))).into_iter().enumerate().rev();
-                let none = ty.int(at(0).ty().lanes().into());
+                let none = ty.int(at(0).ty().lane_count().into());
                 Some(lanes.fold(none, |later, (index, is_set)| {
                     b.select(is_set, ty.int(index as i64), later)
                 }))
@@ -185,7 +186,7 @@ impl<'a> Expander<'a, '_> {
     /// The lanes of the result.
     fn rearranged(self, call: Value<'a>, which: Intrinsic) -> Option<Values<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
-        let (count, of) = (ty.lanes() as usize, |index| b.lanes(at(index)));
+        let (count, of) = (ty.lane_count() as usize, |index| b.lanes(at(index)));
         Some(match which {
             VectorReverse => of(0).into_iter().rev().collect(),
             VectorExtract => of(0).into_iter().skip(at(1).as_int()? as usize).take(count).collect(),
@@ -235,8 +236,8 @@ impl<'a> Expander<'a, '_> {
             VectorCompress => {
                 let (mut lanes, mut next) = (of(2), b.word(0));
                 for (index, (value, is_kept)) in of(0).into_iter().zip(of(1)).enumerate() {
-                    for (place, lane) in (0_u32..).zip(&mut lanes[..=index]) {
-                        *lane = b.select(b.and(is_kept, b.eq(next, place)), value, *lane);
+                    for (position, lane) in (0_u32..).zip(&mut lanes[..=index]) {
+                        *lane = b.select(b.and(is_kept, b.eq(next, position)), value, *lane);
                     }
                     next = b.add(next, b.fit(is_kept, 32));
                 }

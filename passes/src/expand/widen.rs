@@ -4,6 +4,8 @@
 //! what rounding once would.
 
 use super::Expander;
+use crate::context::op_calls;
+use crate::ir::prelude::*;
 use crate::ir::{BinaryOp, Inst, Intrinsic, Predicate, Support, Type, Value, Values};
 
 impl<'a> Expander<'a, '_> {
@@ -59,9 +61,10 @@ impl<'a> Expander<'a, '_> {
             _ => matches!(which, Intrinsic::Dot2 | Intrinsic::Dot3 | Intrinsic::Dot4),
         };
         let lacks_overload = || {
-            let op = crate::dxil::ops::Op::lowering(which);
+            let op = op_calls::lowering(which);
             !self.target.has_type(ty)
-                || (ty.bits() == 1 && op.is_some_and(|(op, _)| !op.overloads.allow(ty)))
+                || (ty.bits() == 1
+                    && op.is_some_and(|(op, _)| !op.overloads.intersects(op_calls::overload(ty))))
         };
         computes && ty.is_number() && ty.bits() < 64 && lacks_overload()
     }

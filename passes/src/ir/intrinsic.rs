@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use llvm_sys::core::*;
+use super::{Editor, Function, Map, Module, Promise, Type, TypeKind, Value, View};
 
-use super::{Editor, Function, Map, Promise, Type, TypeKind, Value, shim};
+pub type Inst<'a> = llvm::Inst<'a, Intrinsic>;
 
 /// How far an intrinsic is supported.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -206,8 +206,41 @@ impl Intrinsic {
         self.name().starts_with("llvm.dx.")
     }
 
-    /// Whether the result depends on other lanes of the wave.
-    pub fn is_cross_lane(self) -> bool {
+    pub fn is_binding(self) -> bool {
+        matches!(self, Self::HandleFromBinding | Self::HandleFromImplicitBinding)
+    }
+
+    pub fn gives_resource_pointer(self) -> bool {
+        matches!(self, Self::GetPointer | Self::GetBasePointer | Self::GetTexelPointer)
+    }
+
+    pub fn is_block_move(self) -> bool {
+        matches!(
+            self,
+            Self::Memcpy | Self::MemcpyInline | Self::Memmove | Self::Memset | Self::MemsetInline
+        )
+    }
+
+    pub fn is_interlocked(self) -> bool {
+        self.name().starts_with("llvm.dx.interlocked.")
+    }
+
+    /// Whether it only brings the bits of another thread's value, and so works for any type.
+    pub fn only_moves_bits(self) -> bool {
+        use Intrinsic::*;
+        matches!(
+            self,
+            WaveReadLane
+                | WaveReadFirstLane
+                | QuadReadLane
+                | QuadAcrossX
+                | QuadAcrossY
+                | QuadAcrossDiagonal
+        )
+    }
+
+    /// Whether the result depends on other threads of the wave.
+    pub fn is_wave_operation(self) -> bool {
         self.name().starts_with("llvm.dx.wave.") || self.name().starts_with("llvm.dx.quad.")
     }
 
@@ -220,15 +253,11 @@ impl Intrinsic {
         /// For each of LLVM's ids: 0 until it is looked up, 1 if we lack it, or our row plus 2.
         static BY_ID: [AtomicU16; 1 << 15] = [const { AtomicU16::new(0) }; 1 << 15];
 
-        let id = llvm!(LLVMGetIntrinsicID(function.0.0));
-        let Some(slot) = BY_ID.get(id as usize).filter(|_| id != 0) else {
-            // LLVM notes which names begin with `llvm.`, and to fetch a name is slow.
-            return llvm!(shim::dxil_has_reserved_name(function.0.0))
-                .then(|| Self::newer_than_llvm(function))?;
+        let Some(slot) = function.intrinsic_id().and_then(|id| BY_ID.get(id as usize)) else {
+            return function.has_reserved_name().then(|| Self::newer_than_llvm(function))?;
         };
         if slot.load(Relaxed) == 0 {
-            let name =
-                super::copy_bytes(|length: &mut usize| llvm!(LLVMIntrinsicGetName(id, length)));
+            let name = llvm::intrinsic_name(function)?;
             let matches = |pattern: &str| {
                 let is_same = |(a, b): (u8, &u8)| a == *b || (a == b'#' && b.is_ascii_digit());
                 pattern.len() == name.len() && pattern.bytes().zip(&name).all(is_same)
@@ -239,13 +268,8 @@ impl Intrinsic {
         slot.load(Relaxed).checked_sub(2).map(|row| TABLE[row as usize].0)
     }
 
-    /// Whether LLVM knows this declaration, and so has verified its type.
-    pub fn is_known_to_llvm(function: Function<'_>) -> bool {
-        llvm!(LLVMGetIntrinsicID(function.0.0)) != 0
-    }
-
     fn newer_than_llvm(function: Function<'_>) -> Option<Self> {
-        let name = function.borrowed_name();
+        let name = function.name_bytes();
         if !name.starts_with(b"llvm.dx.") {
             return None;
         }
@@ -273,19 +297,74 @@ fn is_type_suffix(text: &[u8]) -> bool {
         || [&b"tdx."[..], b"sl_", b"s_", b"bf16"].iter().any(|start| text.starts_with(start))
 }
 
-impl<'a> Editor<'a> {
-    /// Calls the overload of an intrinsic that has this result and takes these arguments.
-    pub fn intrinsic(
+pub trait DecodeIntrinsics<'a> {
+    /// What an instruction or a constant expression is.
+    fn inst(self) -> Inst<'a>;
+    /// The intrinsic that a call calls.
+    fn intrinsic(self) -> Option<Intrinsic>;
+}
+
+impl<'a> DecodeIntrinsics<'a> for Value<'a> {
+    #[inline]
+    fn inst(self) -> Inst<'a> {
+        self.decode_with(Intrinsic::of)
+    }
+
+    #[inline]
+    fn intrinsic(self) -> Option<Intrinsic> {
+        Intrinsic::of(self.called_function()?)
+    }
+}
+
+pub trait FindIntrinsics<'a> {
+    /// The calls to the intrinsics that pass `wanted`, in no particular order.
+    fn calls_to(&self, wanted: impl Fn(Intrinsic) -> bool) -> Vec<Value<'a>>;
+    /// The same, in the order of the code.
+    fn calls_in_order(&self, wanted: impl Fn(Intrinsic) -> bool) -> Vec<Value<'a>>;
+}
+
+impl<'a> FindIntrinsics<'a> for View<'a> {
+    fn calls_to(&self, wanted: impl Fn(Intrinsic) -> bool) -> Vec<Value<'a>> {
+        let declarations = self.functions().filter(|&f| Intrinsic::of(f).is_some_and(&wanted));
+        declarations.flat_map(Function::calls).collect()
+    }
+
+    fn calls_in_order(&self, wanted: impl Fn(Intrinsic) -> bool) -> Vec<Value<'a>> {
+        let is_wanted = |function: Function<'a>| Intrinsic::of(function).is_some_and(&wanted);
+        if !self.functions().any(|function| function.is_used() && is_wanted(function)) {
+            return Vec::new();
+        }
+        self.instructions().filter(|call| call.called_function().is_some_and(is_wanted)).collect()
+    }
+}
+
+pub fn has_call_to(module: &Module, wanted: impl Fn(Intrinsic) -> bool) -> bool {
+    module.inspect(|view| !view.calls_to(wanted).is_empty())
+}
+
+pub trait BuildIntrinsics<'a> {
+    /// Calls an intrinsic that reads or writes memory, and may be volatile.
+    fn access(
         &self,
         which: Intrinsic,
         result: Type<'a>,
         arguments: &[Value<'a>],
-    ) -> Value<'a> {
+        is_volatile: bool,
+    ) -> Value<'a>;
+
+    /// Calls the overload of an intrinsic that has this result and takes these arguments.
+    fn intrinsic(&self, which: Intrinsic, result: Type<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         self.access(which, result, arguments, false)
     }
 
-    /// The same for an intrinsic that reads or writes memory, and may be volatile.
-    pub fn access(
+    /// Calls an intrinsic whose result has the type of its first argument.
+    fn math(&self, which: Intrinsic, arguments: &[Value<'a>]) -> Value<'a> {
+        self.intrinsic(which, arguments[0].ty(), arguments)
+    }
+}
+
+impl<'a> BuildIntrinsics<'a> for Editor<'a> {
+    fn access(
         &self,
         which: Intrinsic,
         result: Type<'a>,
@@ -293,50 +372,42 @@ impl<'a> Editor<'a> {
         is_volatile: bool,
     ) -> Value<'a> {
         let parameters: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|v| v.ty()).collect();
-        let signature = result.function(&parameters);
-        let declare = || self.declare(which, signature);
-        let function =
-            *self.intrinsics.borrow_mut().entry((which, signature)).or_insert_with(declare);
-        self.call_maybe_volatile(function, arguments, is_volatile)
-    }
-
-    /// Calls an intrinsic whose result has the type of its first argument.
-    pub fn math(&self, which: Intrinsic, arguments: &[Value<'a>]) -> Value<'a> {
-        self.intrinsic(which, arguments[0].ty(), arguments)
-    }
-
-    fn declare(&self, which: Intrinsic, signature: Type<'a>) -> Function<'a> {
-        let name = which.name();
-        let id = llvm!(LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()));
-        if id != 0 {
-            let function = llvm!(shim::dxil_declare_intrinsic(self.module, id, signature.0));
-            assert!(!function.is_null(), "{name} has no overload `{signature}`");
-            return Function(Value::new(function));
-        }
-        let is_same =
-            |f: &Function<'a>| f.signature() == signature && Intrinsic::of(*f) == Some(which);
-        self.functions().find(is_same).unwrap_or_else(|| {
-            // LLVM adds a number if another overload has the name.
-            let function =
-                self.declare_function(&(name.to_owned() + &suffix(signature)), signature);
-            self.promise(*function, Promise::NoUnwind);
-            self.promise(*function, Promise::WillReturn);
-            let has_effect = signature.result().is_void() || name.contains(".atomic.");
-            if which.is_cross_lane() || signature.result().is_void() {
-                self.promise(*function, Promise::Convergent);
-            }
-            if !has_effect {
-                self.promise(*function, Promise::TouchesNoMemory);
-            }
-            function
-        })
+        let ty = result.function(&parameters);
+        let declare = || {
+            self.declare_intrinsic(which.name(), ty)
+                .unwrap_or_else(|| declare_newer(self, which, ty))
+        };
+        self.call_maybe_volatile(
+            self.declare_once(which as u32, ty, declare),
+            arguments,
+            is_volatile,
+        )
     }
 }
 
-fn suffix(signature: Type<'_>) -> String {
-    let result = signature.result();
+/// Declares an intrinsic that LLVM 22 lacks.
+fn declare_newer<'a>(b: &Editor<'a>, which: Intrinsic, ty: Type<'a>) -> Function<'a> {
+    let is_same = |f: &Function<'a>| f.function_type() == ty && Intrinsic::of(*f) == Some(which);
+    b.functions().find(is_same).unwrap_or_else(|| {
+        // LLVM adds a number if another overload has the name.
+        let function = b.declare_function(&(which.name().to_owned() + &suffix(ty)), ty);
+        b.promise(*function, Promise::NoUnwind);
+        b.promise(*function, Promise::WillReturn);
+        let has_effect = ty.result().is_void() || which.name().contains(".atomic.");
+        if which.is_wave_operation() || ty.result().is_void() {
+            b.promise(*function, Promise::Convergent);
+        }
+        if !has_effect {
+            b.promise(*function, Promise::TouchesNoMemory);
+        }
+        function
+    })
+}
+
+fn suffix(function_type: Type<'_>) -> String {
+    let result = function_type.result();
     let ty = if result.is_aggregate() { result.member(0) } else { result };
-    let lanes = if ty.is_vector() { format!("v{}", ty.lanes()) } else { String::new() };
+    let lanes = if ty.is_vector() { format!("v{}", ty.lane_count()) } else { String::new() };
     match ty.scalar().kind() {
         TypeKind::Int(bits) => format!(".{lanes}i{bits}"),
         _ if ty.scalar().is_float() => format!(".{lanes}f{}", ty.bits()),

@@ -1,15 +1,16 @@
 //! The ops that take a handle: loads, stores, atomics, counters and sizes.
 
-use dxil_writer::shader::Kind;
+use dxil::Kind;
 
-use super::lanes::constant_lane;
-use super::{Lowering, refusal, scalars_of};
+use super::{Lowering, refusal};
+use crate::context::op_calls::NATIVE_ATOMICS;
+use crate::context::resource::HandleType;
 use crate::diagnostic::{Fallible, error};
-use crate::dxil::ops::{self, Op};
-use crate::dxil::resource::HandleType;
 use crate::ir::Intrinsic::{self, *};
+use crate::ir::prelude::*;
+use crate::ir::vectors::{constant_lane, scalars_of};
 use crate::ir::{BinaryOp, Inst, Rewrite, Type, Value, Values};
-use crate::memory::NATIVE_OPS;
+use dxil::ops::Opcode;
 
 impl<'a> Lowering<'a, '_> {
     /// `None` for any other intrinsic.
@@ -19,12 +20,12 @@ impl<'a> Lowering<'a, '_> {
         which: Intrinsic,
     ) -> Fallible<Option<Rewrite<'a>>> {
         let fits: fn(Kind) -> bool = match which {
-            LoadTypedBuffer | StoreTypedBuffer => |kind| kind == Kind::TYPED_BUFFER,
+            LoadTypedBuffer | StoreTypedBuffer => |kind| kind == Kind::TypedBuffer,
             LoadRawBuffer | StoreRawBuffer => Kind::is_raw_or_structured,
-            LoadRow2 | LoadRow4 | LoadRow8 => |kind| kind == Kind::CBUFFER,
-            UpdateCounter => |kind| kind == Kind::STRUCTURED_BUFFER,
-            GetDimensionsX => |kind| kind != Kind::CBUFFER && !kind.is_texture(),
-            AtomicBinOp | AtomicCompareExchange => |kind| kind != Kind::CBUFFER,
+            LoadRow2 | LoadRow4 | LoadRow8 => |kind| kind == Kind::CBuffer,
+            UpdateCounter => |kind| kind == Kind::StructuredBuffer,
+            GetDimensionsX => |kind| kind != Kind::CBuffer && !kind.is_texture(),
+            AtomicBinOp | AtomicCompareExchange => |kind| kind != Kind::CBuffer,
             _ => return Ok(None),
         };
         let (b, ty) = (self.b, HandleType::of(call.operand(0).ty())?);
@@ -43,15 +44,19 @@ impl<'a> Lowering<'a, '_> {
                 if !matches!(call.operand(1).as_signed(), Some(1 | -1)) {
                     return Err(error!("a counter can only step by the constant 1 or -1"));
                 }
-                Rewrite::With(named(ops::UPDATE_COUNTER, b.void(), &[handle, call.operand(1)])?)
+                Rewrite::With(named(Opcode::UpdateCounter, b.void(), &[handle, call.operand(1)])?)
             }
             GetDimensionsX => {
                 let sizes =
-                    self.op(call, ops::GET_DIMENSIONS, b.void(), &[handle, b.i32().undef()])?;
+                    self.op(call, Opcode::GetDimensions, b.void(), &[handle, b.i32().undef()])?;
                 Rewrite::With(b.extract(sizes, 0))
             }
             AtomicBinOp | AtomicCompareExchange => {
-                let code = Op::lowering(which).map_or(0, |(op, _)| op.code);
+                let code = if which == AtomicBinOp {
+                    Opcode::AtomicBinOp
+                } else {
+                    Opcode::AtomicCompareExchange
+                };
                 Rewrite::With(named(
                     code,
                     call.ty(),
@@ -67,29 +72,32 @@ impl<'a> Lowering<'a, '_> {
                     return Err(refusal(call.block().function(), mismatch)
                         .note("a constant buffer's row is 16 bytes of one type"));
                 }
-                self.retype_users(call, named(ops::LOAD_ROW, field, &[handle, call.operand(1)])?)?
+                self.retype_users(
+                    call,
+                    named(Opcode::CBufferLoadLegacy, field, &[handle, call.operand(1)])?,
+                )?
             }
         }))
     }
 
     /// The handle, the index and the offset of a load or store.
-    fn place(
+    fn address_operands(
         &self,
         call: Value<'a>,
         handle: Value<'a>,
         ty: HandleType<'a>,
     ) -> Fallible<Values<'a>> {
         let offset = Some(call.operand(2))
-            .filter(|offset| ty.kind != Kind::TYPED_BUFFER && !offset.is_undefined());
+            .filter(|offset| ty.kind != Kind::TypedBuffer && !offset.is_undefined());
         match (ty.kind, offset) {
-            (Kind::RAW_BUFFER, Some(offset)) if !offset.is_zero() => {
+            (Kind::RawBuffer, Some(offset)) if !offset.is_zero() => {
                 Err(refusal(call.block().function(), "Element index of raw buffer must be poison"))
             }
-            (Kind::STRUCTURED_BUFFER, None) => Err(refusal(
+            (Kind::StructuredBuffer, None) => Err(refusal(
                 call.block().function(),
                 "Element index of structured buffer may not be poison",
             )),
-            (Kind::STRUCTURED_BUFFER, Some(offset)) => {
+            (Kind::StructuredBuffer, Some(offset)) => {
                 Ok(Values::from_slice(&[handle, call.operand(1), offset]))
             }
             _ => Ok(Values::from_slice(&[handle, call.operand(1), self.b.i32().undef()])),
@@ -98,7 +106,7 @@ impl<'a> Lowering<'a, '_> {
 
     /// Before shader model 6.2, the ops for typed buffers serve all.
     fn has_raw_ops(&self, ty: HandleType<'a>) -> bool {
-        ty.kind.is_raw_or_structured() && self.target.model >= Op::numbered(ops::RAW_LOAD).since
+        ty.kind.is_raw_or_structured() && self.target.model >= Opcode::RawBufferLoad.op().since
     }
 
     /// The alignment that a raw load or store is sure to have. Direct3D itself demands that of
@@ -106,7 +114,7 @@ impl<'a> Lowering<'a, '_> {
     fn alignment(&self, call: Value<'a>, buffer: HandleType<'a>, data: Type<'a>) -> Value<'a> {
         let in_element = call.operand(2).as_u32().unwrap_or(4);
         let address_bits = match buffer.kind {
-            Kind::STRUCTURED_BUFFER => buffer.size(**self.b) as u32 | in_element,
+            Kind::StructuredBuffer => buffer.size(**self.b) as u32 | in_element,
             _ => 4,
         };
         self.b.word(1 << (address_bits | (data.bits() / 8)).trailing_zeros())
@@ -119,17 +127,17 @@ impl<'a> Lowering<'a, '_> {
         ty: HandleType<'a>,
     ) -> Fallible<Rewrite<'a>> {
         let (b, data) = (self.b, call.ty().member(0));
-        if data.lanes() > 4 {
+        if data.lane_count() > 4 {
             return Err(refusal(
                 call.block().function(),
                 "Buffer load data must have at most 4 elements",
             ));
         }
-        let mut arguments = self.place(call, handle, ty)?;
+        let mut arguments = self.address_operands(call, handle, ty)?;
         if self.has_raw_ops(ty) {
-            arguments.extend([b.i8().mask(0..data.lanes()), self.alignment(call, ty, data)]);
+            arguments.extend([b.i8().mask(0..data.lane_count()), self.alignment(call, ty, data)]);
         }
-        let code = if self.has_raw_ops(ty) { ops::RAW_LOAD } else { ops::BUFFER_LOAD };
+        let code = if self.has_raw_ops(ty) { Opcode::RawBufferLoad } else { Opcode::BufferLoad };
         let loaded = self.op(call, code, data.scalar(), &arguments)?;
         b.take_name(loaded, call);
 
@@ -139,7 +147,8 @@ impl<'a> Lowering<'a, '_> {
             fields.into_iter().partition(|field| field.indices() == [0]);
         let mut status = b.bool().poison();
         if !others.is_empty() || statuses.iter().any(|&status| is_read(status)) {
-            status = self.op(call, ops::CHECK_ACCESS, b.i32(), &[b.extract(loaded, 4)])?;
+            status =
+                self.op(call, Opcode::CheckAccessFullyMapped, b.i32(), &[b.extract(loaded, 4)])?;
         }
         statuses.into_iter().for_each(|old| b.replace(old, status));
 
@@ -156,7 +165,7 @@ impl<'a> Lowering<'a, '_> {
         let lane = |lane: u32| {
             if used >> lane & 1 != 0 { b.extract(loaded, lane) } else { data.scalar().poison() }
         };
-        let lanes: Values<'a> = (0..data.lanes()).map(lane).collect();
+        let lanes: Values<'a> = (0..data.lane_count()).map(lane).collect();
         values.into_iter().for_each(|value| self.replace_lanes(value, &lanes));
         if others.is_empty() {
             return Ok(Rewrite::Erase);
@@ -171,7 +180,7 @@ impl<'a> Lowering<'a, '_> {
         ty: HandleType<'a>,
     ) -> Fallible<Rewrite<'a>> {
         let (b, data) = (self.b, call.arguments()[if ty.kind.is_typed() { 2 } else { 3 }]);
-        let (scalar, count) = (data.ty().scalar(), data.ty().lanes());
+        let (scalar, count) = (data.ty().scalar(), data.ty().lane_count());
         ty.check_writable("a store")?;
         if count > 4 {
             return Err(refusal(
@@ -179,7 +188,8 @@ impl<'a> Lowering<'a, '_> {
                 "Buffer store data must have at most 4 elements",
             ));
         }
-        let (mut arguments, mut lanes) = (self.place(call, handle, ty)?, scalars_of(b, data));
+        let (mut arguments, mut lanes) =
+            (self.address_operands(call, handle, ty)?, scalars_of(b, data));
         // A typed store always writes four lanes.
         lanes.resize(4, if ty.kind.is_typed() { lanes[0] } else { scalar.undef() });
         arguments.extend(lanes);
@@ -189,7 +199,7 @@ impl<'a> Lowering<'a, '_> {
         }
         self.op(
             call,
-            if self.has_raw_ops(ty) { ops::RAW_STORE } else { ops::BUFFER_STORE },
+            if self.has_raw_ops(ty) { Opcode::RawBufferStore } else { Opcode::BufferStore },
             scalar,
             &arguments,
         )?;
@@ -208,11 +218,11 @@ impl<'a> Lowering<'a, '_> {
         let mut arguments = call.arguments();
         let (first, values) = if which == AtomicBinOp { (2, 1) } else { (1, 2) };
         if which == AtomicBinOp
-            && arguments[1].as_int().is_none_or(|code| code >= NATIVE_OPS.len() as u64)
+            && arguments[1].as_int().is_none_or(|code| code >= NATIVE_ATOMICS.len() as u64)
         {
             return Err(error!(
                 "an atomic operation's code must be a constant from 0 to {}",
-                NATIVE_OPS.len() - 1
+                NATIVE_ATOMICS.len() - 1
             ));
         }
         if arguments.len() - first - values == 2 {
@@ -220,7 +230,7 @@ impl<'a> Lowering<'a, '_> {
         }
         arguments[0] = handle;
         for (axis, coordinate) in arguments[first..first + 3].iter_mut().enumerate() {
-            if axis >= ty.coordinates() {
+            if axis >= ty.kind.coordinates() {
                 *coordinate = self.b.i32().poison();
             } else if coordinate.is_undefined() {
                 *coordinate = self.b.word(0);

@@ -1,13 +1,14 @@
 //! Shares and removes what legalizing has left over. No instruction of a new kind comes of it.
 
-use dxil_writer::shader::Class;
+use dxil::Class;
 
+use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
-use crate::dxil::resource::{HandleType, is_binding};
 use crate::ir::Intrinsic::*;
-use crate::ir::{Editor, Map, Module, Promise};
+use crate::ir::prelude::*;
+use crate::ir::{Editor, Intrinsic, Map, Module, Promise};
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module) -> Outcome {
     module.edit(|b| {
         share_handles(b);
         // What a shader cannot write never changes, so two equal loads from it are one.
@@ -34,7 +35,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 /// Makes each handle that is known at compile time once, at the start of its function.
 fn share_handles(b: &Editor<'_>) {
     let (mut made, mut starts) = (Map::default(), Map::default());
-    for call in b.calls_in_order(is_binding) {
+    for call in b.calls_in_order(Intrinsic::is_binding) {
         if call.operands().all(|operand| operand.is_constant()) {
             let function = call.block().function();
             let shared =

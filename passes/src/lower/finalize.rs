@@ -1,11 +1,13 @@
 //! Settles what LLVM leaves open and the validator refuses: undefined operands, `freeze`, and
 //! operations on constants that have no result. No pass of LLVM's may run afterwards.
 
+use crate::context::{Context, metadata};
 use crate::diagnostic::Outcome;
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Type, Value, ValueKind};
 use crate::normalize::hints::restore_fast_math;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         b.definitions().try_for_each(|function| {
             b.rewrite_each(function.instructions_in_order(), |instruction| {
@@ -17,8 +19,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
     })?;
     crate::normalize::linkage::remove_unused(module)?;
     module.edit(|b| {
-        crate::resources::validate::check_declarable(b)?;
-        crate::dxil::metadata::write_resources(b)
+        crate::resources::validate::check_declarable(b, cx.target(**b)?)?;
+        metadata::declare_resources(b)
     })
 }
 
@@ -53,7 +55,8 @@ fn may_be_undefined(instruction: Value<'_>, operand: u32) -> bool {
         Some(Intrinsic::LoadRawBuffer | Intrinsic::StoreRawBuffer)
     );
     let is_structured = |handle: Type<'_>| {
-        crate::dxil::resource::HandleType::of(handle).is_ok_and(|ty| ty.coordinates() == 2)
+        crate::context::resource::HandleType::of(handle)
+            .is_ok_and(|ty| ty.kind == dxil::Kind::StructuredBuffer)
     };
     instruction.is_phi() || (is_raw && operand == 2 && !is_structured(instruction.operand(0).ty()))
 }

@@ -1,51 +1,9 @@
-//! The vectors that remain around buffer accesses: what their lanes are, and who reads them.
+//! Gives the users of a vector the scalars that an op has loaded.
 
 use super::Lowering;
-use crate::ir::{Editor, Inst, Value, Values};
-
-/// What a chain of insertions or a constant has in a lane. The chain goes if nothing else uses it.
-pub fn inserted_lane<'a>(b: &Editor<'a>, mut vector: Value<'a>, wanted: u32) -> Option<Value<'a>> {
-    while let Inst::InsertElement { vector: rest, value, lane } = vector.inst() {
-        b.discard_if_unused(vector);
-        if lane.as_u32()? == wanted {
-            return Some(value);
-        }
-        vector = rest;
-    }
-    vector.member(wanted.into())
-}
-
-pub fn scalars_of<'a>(b: &Editor<'a>, value: Value<'a>) -> Values<'a> {
-    if !value.ty().is_vector() {
-        return Values::from_slice(&[value]);
-    }
-    let lane = |lane| inserted_lane(b, value, lane).unwrap_or_else(|| b.extract(value, lane));
-    (0..value.ty().lanes()).map(lane).collect()
-}
-
-/// The instructions that give each lane of a buffer load, if nothing else of it is used.
-pub fn lane_uses(load: Value<'_>) -> Option<Vec<(u32, Value<'_>)>> {
-    let mut uses = Vec::new();
-    for data in load.users() {
-        if !matches!(data.inst(), Inst::ExtractValue(_)) || data.indices() != [0] {
-            return None;
-        }
-        if !data.ty().is_vector() {
-            uses.push((0, data));
-            continue;
-        }
-        for user in data.users() {
-            uses.push((constant_lane(user)?, user));
-        }
-    }
-    Some(uses)
-}
-
-/// The lane that an `extractelement` reads.
-pub fn constant_lane(user: Value<'_>) -> Option<u32> {
-    let Inst::ExtractElement { vector, lane } = user.inst() else { return None };
-    lane.as_u32().filter(|&lane| lane < vector.ty().lanes())
-}
+use crate::ir::prelude::*;
+use crate::ir::vectors::constant_lane;
+use crate::ir::{Inst, Value};
 
 impl<'a> Lowering<'a, '_> {
     /// Replaces a scalar or a vector by its lanes. A vector is built only if it is needed whole.

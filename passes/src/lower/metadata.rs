@@ -1,12 +1,14 @@
 //! Gives a module the metadata and attributes that DXIL has, and removes all others.
 
-use super::{NON_UNIFORM, PRECISE};
-use crate::diagnostic::{Diagnostics, Outcome};
-use crate::dxil::{flags, metadata};
+use super::usage;
+use crate::context::Context;
+use crate::context::metadata::{self, Described};
+use crate::context::op_calls::{NON_UNIFORM, PRECISE};
+use crate::context::target::{self};
+use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::{Editor, Intrinsic, Metadata, Module, Value, View};
 use crate::normalize::check::check_entry_count;
 use crate::normalize::hints::BRANCH_HINT;
-use crate::target::{self, Target};
 
 pub const LOWERED_BRANCH_HINT: &str = "dx.controlflow.hints";
 pub const KEPT_ATTRIBUTES: [&str; 2] = ["fp32-denorm-mode", "waveops-include-helper-lanes"];
@@ -15,18 +17,19 @@ const NEWER_ATTRIBUTES: [&str; 7] =
     ["mustprogress", "nocallback", "nofree", "norecurse", "nosync", "speculatable", "willreturn"];
 
 /// The flags are those of the final code, also where this runs before the ops are lowered.
-pub fn translate(module: &mut Module<'_>) -> Outcome {
-    let target = Target::of(module.view())?;
-    if module.view().definitions().any(target::is_entry) {
+pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
+    let target = cx.target_of(module)?;
+    if module.inspect(|view| view.definitions().any(target::is_entry)) {
         module.edit(|b| check_entry_count(b, target))?;
     }
-    module.edit(metadata::write_resources)?;
-    let of = |view: View<'_>| -> Result<_, Diagnostics> {
-        Ok(flags::analyze(view, target, &metadata::read_resources(view)?).module)
+    module.edit(metadata::declare_resources)?;
+    let flags_of = |view: View<'_>| -> Fallible<_> {
+        Ok(usage::analyze(view, target, &Described::of_resources(view, target)?).0)
     };
-    let is_lowered = !module.view().functions().any(|function| Intrinsic::of(function).is_some());
-    let flags =
-        if is_lowered { of(module.view())? } else { of(super::lowered_copy(module)?.view())? };
+    let flags = match module.inspect(|view| view.functions().any(|f| Intrinsic::of(f).is_some())) {
+        true => super::lowered_copy(module, cx)?.inspect(flags_of)?,
+        false => module.inspect(flags_of)?,
+    };
     module.edit(|b| {
         let kinds = [
             "llvm.loop",
@@ -51,7 +54,16 @@ pub fn translate(module: &mut Module<'_>) -> Outcome {
             b"dx.rootsignatures",
         ];
         b.retain_named_metadata(|name| lists.contains(&name));
-        metadata::write_program(b, target, flags)
+        let mut described = Described::of_resources(**b, target)?;
+        described.program.flags = flags;
+        for function in b.definitions() {
+            if let Some(entry) = target::entry(function)? {
+                described.functions.push(function);
+                described.program.entries.push(entry);
+            }
+        }
+        metadata::write(b, &described);
+        Ok(())
     })
 }
 
@@ -72,7 +84,7 @@ fn translate_hint<'a>(b: &Editor<'a>, instruction: Value<'a>) {
 }
 
 /// Drops the attributes that LLVM 3.7 or the validator does not know.
-pub fn prepare(module: &mut Module<'_>) -> Outcome {
+pub fn prepare(module: &mut Module) -> Outcome {
     module.edit(|b| {
         for function in b.definitions() {
             b.retain_string_attributes(function, |key| {

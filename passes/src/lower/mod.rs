@@ -5,53 +5,45 @@ pub mod clean_up;
 pub mod finalize;
 mod handles;
 mod lanes;
-pub mod llvm_legalize;
 pub mod metadata;
-mod newer;
-mod pairs;
 mod plain;
 pub mod seal;
-
-pub use lanes::{constant_lane, inserted_lane, lane_uses, scalars_of};
-pub use newer::check_newer_intrinsic;
-pub use pairs::replace_pair;
+pub mod usage;
 
 use std::cell::RefCell;
 
-use dxil_writer::flags::Flags;
-use dxil_writer::shader::Stage;
+use dxil::Stage;
+use dxil::ops::{Op, Opcode};
 
+use crate::context::op_calls::{self, PRECISE};
+use crate::context::{Context, Target, target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
-use crate::dxil::ops::Op;
-use crate::dxil::resource::is_binding;
+use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
+use crate::ir::prelude::*;
 use crate::ir::{
     Editor, FastMath, Function, Inst, Intrinsic, Map, Module, Rewrite, Support, Type, Value, Values,
 };
-use crate::target::{self, Target};
-
-pub const PRECISE: &str = "dx.precise";
-pub const NON_UNIFORM: &str = "dx.nonuniform";
 
 /// Needs: scalar calls. Leaves: a `dx.op` call for each intrinsic.
-pub fn to_ops(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| lower(b, true))
+pub fn to_ops(module: &mut Module, cx: &Context) -> Outcome {
+    module.edit(|b| lower(b, cx, true))
 }
 
-pub fn declare_resources(module: &mut Module<'_>) -> Outcome {
+pub fn declare_resources(module: &mut Module) -> Outcome {
     crate::resources::implicit_binding::run(module)?;
-    module.edit(crate::dxil::metadata::write_resources)
+    module.edit(crate::context::metadata::declare_resources)
 }
 
 /// For asking what a module needs before it is lowered. What has no op stays as it is.
-pub fn lowered_copy<'ctx>(module: &Module<'ctx>) -> Result<Module<'ctx>, Diagnostics> {
-    let mut copy = module.duplicate();
+pub fn lowered_copy(module: &Module, cx: &Context) -> Result<Module, Diagnostics> {
+    let mut copy = module.duplicate()?;
     declare_resources(&mut copy)?;
-    copy.edit(|b| lower(b, false))?;
+    copy.edit(|b| lower(b, cx, false))?;
     Ok(copy)
 }
 
-fn lower(b: &Editor<'_>, is_strict: bool) -> Fallible {
-    let lowering = Lowering { b, target: Target::of(**b)?, declared: RefCell::default() };
+fn lower(b: &Editor<'_>, cx: &Context, is_strict: bool) -> Fallible {
+    let lowering = Lowering { b, target: cx.target(**b)?, declared: RefCell::default() };
     let handles = handles::Bindings::new(&lowering)?;
     let is_intrinsic = |function: &Function<'_>| function.name_starts_with(b"llvm.");
     b.functions().filter(is_intrinsic).for_each(|function| b.discard_if_unused(*function));
@@ -60,7 +52,7 @@ fn lower(b: &Editor<'_>, is_strict: bool) -> Fallible {
         b.instructions().filter(|call| call.called_function().as_ref().is_some_and(is_intrinsic));
     // Handles first, since a block may stand before the one that dominates it.
     let (mut calls, others): (Vec<_>, Vec<_>) =
-        calls.partition(|call| call.intrinsic().is_some_and(is_binding));
+        calls.partition(|call| call.intrinsic().is_some_and(Intrinsic::is_binding));
     calls.extend(others);
     for call in calls {
         b.before(call);
@@ -76,7 +68,7 @@ struct Lowering<'a, 'b> {
     b: &'b Editor<'a>,
     target: Target,
     /// By opcode, the calling function and the overload, once these are checked.
-    declared: RefCell<Map<(u32, Function<'a>, Type<'a>), Function<'a>>>,
+    declared: RefCell<Map<(Opcode, Function<'a>, Type<'a>), Function<'a>>>,
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -86,7 +78,7 @@ impl<'a> Lowering<'a, '_> {
             error!("Unsupported intrinsic {name} for DXIL lowering")
         };
         let which = call.intrinsic().ok_or_else(unsupported)?;
-        if call.called_function().is_some_and(|function| !Intrinsic::is_known_to_llvm(function)) {
+        if call.called_function().is_some_and(|function| function.intrinsic_id().is_none()) {
             check_newer_intrinsic(self.b, which, call)?;
         }
         Ok(match which {
@@ -105,15 +97,15 @@ impl<'a> Lowering<'a, '_> {
     fn op(
         &self,
         call: Value<'a>,
-        code: u32,
+        code: Opcode,
         overload: Type<'a>,
         arguments: &[Value<'a>],
     ) -> Fallible<Value<'a>> {
-        let (b, op, caller) = (self.b, Op::numbered(code), call.block().function());
+        let (b, op, caller) = (self.b, code.op(), call.block().function());
         let known = self.declared.borrow().get(&(code, caller, overload)).copied();
         let function = known.map_or_else(|| self.declare(op, caller, overload), Ok)?;
         let arguments: smallvec::SmallVec<[_; 10]> =
-            [b.word(code)].into_iter().chain(arguments.iter().copied()).collect();
+            [b.word(code as u32)].into_iter().chain(arguments.iter().copied()).collect();
         if !function.parameters().map(Value::ty).eq(arguments.iter().map(|argument| argument.ty()))
         {
             return Err(cannot_create(op, caller, "Invalid overload type"));
@@ -130,13 +122,9 @@ impl<'a> Lowering<'a, '_> {
 
     fn declare(&self, op: &Op, caller: Function<'a>, overload: Type<'a>) -> Fallible<Function<'a>> {
         let stage: Stage = target::entry_stage(caller)?.unwrap_or(self.target.stage);
-        op.check(self.target, stage, overload)
+        op_calls::check(op, self.target, stage, overload)
             .map_err(|fault| cannot_create(op, caller, &fault.reason).help(fault.help))?;
-        let function = op.class.declare(
-            self.b,
-            overload,
-            op.sets.has(Flags::WAVE_OPS) || op.code == crate::dxil::ops::BARRIER,
-        );
+        let function = op_calls::declare(self.b, op.family, overload);
         self.declared.borrow_mut().insert((op.code, caller, overload), function);
         Ok(function)
     }
@@ -173,5 +161,5 @@ fn cannot_create(op: &Op, caller: Function<'_>, reason: &str) -> Diagnostic {
 
 /// For the messages that people's tests match, with the function on the same line.
 fn refusal(caller: Function<'_>, message: &str) -> Diagnostic {
-    error!("in function {} {}: {message}", caller.name(), caller.signature())
+    error!("in function {} {}: {message}", caller.name(), caller.function_type())
 }

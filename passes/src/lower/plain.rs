@@ -1,34 +1,34 @@
 //! The ops that take an intrinsic's arguments as they are, as the table of ops says.
 
 use super::{Lowering, cannot_create};
+use crate::context::op_calls;
 use crate::diagnostic::Fallible;
-use crate::dxil::ops::{self, Op};
-use crate::dxil::signature::Slot;
-use crate::expand::class;
+use crate::expand::category;
+use crate::ir::prelude::*;
 use crate::ir::{CastOp, Inst, Intrinsic, Rewrite, Value, Values};
+use dxil::ops::{Opcode, Shape};
 
 impl<'a> Lowering<'a, '_> {
     /// `None` if the intrinsic has no op.
     pub fn plain(&self, call: Value<'a>, which: Intrinsic) -> Fallible<Option<Rewrite<'a>>> {
         let (b, ty, mut arguments) = (self.b, call.ty(), call.arguments());
-        let Some((mut op, constants)) = Op::lowering(which) else { return Ok(None) };
+        let Some((mut op, constants)) = op_calls::lowering(which) else { return Ok(None) };
         if which == Intrinsic::IsFpClass {
-            op = Op::numbered(match arguments.pop().and_then(Value::as_u32) {
-                Some(class::NAN) => ops::IS_NAN,
-                Some(class::INFINITE) => ops::IS_INF,
-                Some(class::FINITE) => ops::IS_FINITE,
-                Some(class::NORMAL) => ops::IS_NORMAL,
+            op = Opcode::op(match arguments.pop().and_then(Value::as_u32) {
+                Some(category::NAN) => Opcode::IsNaN,
+                Some(category::INFINITE) => Opcode::IsInf,
+                Some(category::FINITE) => Opcode::IsFinite,
+                Some(category::NORMAL) => Opcode::IsNormal,
                 _ => return Ok(None),
             });
         }
-        let slots = op.class.parameters;
-        let overload = match slots.iter().position(|&slot| slot == Slot::Overload) {
+        let overload = match op_calls::overloaded_operand(op.family) {
             Some(position) => arguments[position].ty(),
-            None if op.class.result == Slot::Overload => ty,
+            None if op.family.result == Shape::Overload => ty,
             None => b.void(),
         };
-        for (slot, &constant) in slots.iter().skip(arguments.len()).zip(constants) {
-            arguments.push(slot.ty(**b, overload).int(constant.into()));
+        for (operand, &constant) in op.family.operands.iter().skip(arguments.len()).zip(constants) {
+            arguments.push(op_calls::type_of(**b, operand.shape, overload).int(constant.into()));
         }
         let lowered = self.op(call, op.code, overload, &arguments)?;
         b.take_name(lowered, call);

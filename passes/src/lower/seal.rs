@@ -1,10 +1,11 @@
 //! The last changes before the verifier. They also bring up to date what an earlier release lowered.
 
 use crate::diagnostic::Outcome;
+use crate::ir::pointers::{constant_cell, declared_type};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Module, TypeKind, Value, ValueKind};
-use crate::memory::{constant_cell, declared_type};
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module) -> Outcome {
     module.edit(|b| {
         b.instructions().for_each(|instruction| keep_indices_inside(b, instruction));
         // One vendor's driver crashes on a shader that does not name its compiler.

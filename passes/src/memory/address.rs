@@ -1,20 +1,18 @@
 //! What a pointer or a handle becomes: a few integers, most of them constants.
 
-use dxil_writer::shader::Kind;
-
-use super::analysis::{Class, Space};
+use super::alias_sets::{AliasSet, Space};
 use super::offset::{Offset, times};
+use crate::context::resource::HandleType;
 use crate::diagnostic::{Fallible, error};
-use crate::dxil::resource::HandleType;
+use crate::ir::words;
 use crate::ir::{Editor, Value, Values};
-use crate::words;
 
 /// The integer that a pointer to a space's first byte is. Null and other small numbers lie below.
 pub const FIRST_ADDRESS: u32 = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Address<'a> {
-    /// The position among the spaces of its class.
+    /// The position among the spaces of its set.
     pub space: Value<'a>,
     /// The index into an array of resources.
     pub slot: Value<'a>,
@@ -23,13 +21,8 @@ pub struct Address<'a> {
     pub offset: Offset<'a>,
     /// The handle, while only one is possible.
     pub handle: Option<Value<'a>>,
-    /// The pointer as one integer, in a class that escapes.
+    /// The pointer as one integer, in a set that escapes.
     pub integer: Option<Value<'a>>,
-}
-
-/// Whether a resource is addressed by elements, and not by bytes alone.
-pub fn has_elements(ty: HandleType<'_>) -> bool {
-    ty.kind != Kind::RAW_BUFFER && ty.kind != Kind::CBUFFER
 }
 
 impl<'a> Address<'a> {
@@ -50,7 +43,7 @@ impl<'a> Address<'a> {
     }
 }
 
-/// How the addresses of one class are packed into integers.
+/// How the addresses of one set are packed into integers.
 pub struct Encoding<'a> {
     /// For each space, the bytes of an element; 0 if it has none.
     strides: Values<'a>,
@@ -64,23 +57,23 @@ pub struct Encoding<'a> {
 }
 
 impl<'a> Encoding<'a> {
-    pub fn new(b: &Editor<'a>, class: &Class<'a>) -> Self {
+    pub fn new(b: &Editor<'a>, set: &AliasSet<'a>) -> Self {
         let mut encoding = Self {
             strides: Values::new(),
             has_slots: false,
             coordinates: 0,
-            granule: class.granule,
-            offset_bits: (class.spaces.len().max(1) as u32 - 1).leading_zeros(),
-            is_wide: class.pointer_bits >= 64 && class.spaces.len() > 1,
+            granule: set.granule,
+            offset_bits: (set.spaces.len().max(1) as u32 - 1).leading_zeros(),
+            is_wide: set.pointer_bits >= 64 && set.spaces.len() > 1,
         };
-        for space in &class.spaces {
+        for space in &set.spaces {
             let mut stride = 0;
             if let Space::Resource(resource) = space {
                 encoding.has_slots |= resource.is_indexed;
                 if let Some(ty) =
-                    HandleType::of(resource.handle.ty()).ok().filter(|&ty| has_elements(ty))
+                    HandleType::of(resource.handle.ty()).ok().filter(|&ty| ty.has_elements())
                 {
-                    let coordinates = if ty.kind.is_texture() { ty.coordinates() } else { 1 };
+                    let coordinates = if ty.kind.is_texture() { ty.kind.coordinates() } else { 1 };
                     encoding.coordinates = encoding.coordinates.max(coordinates);
                     stride = ty.size(**b) as u32;
                 }
@@ -90,22 +83,27 @@ impl<'a> Encoding<'a> {
         encoding
     }
 
-    /// The parts of an address that can differ within the class, as a phi carries them.
-    pub fn parts(&self, b: &Editor<'a>, address: &Address<'a>, is_pointer: bool) -> Values<'a> {
-        let mut parts = Values::new();
-        parts.extend((self.strides.len() > 1).then_some(address.space));
-        parts.extend(self.has_slots.then_some(address.slot));
+    /// The components of an address that can differ within the set, as a phi carries them.
+    pub fn components(
+        &self,
+        b: &Editor<'a>,
+        address: &Address<'a>,
+        is_pointer: bool,
+    ) -> Values<'a> {
+        let mut components = Values::new();
+        components.extend((self.strides.len() > 1).then_some(address.space));
+        components.extend(self.has_slots.then_some(address.slot));
         if is_pointer {
-            parts.extend(address.element.into_iter().take(self.coordinates));
-            parts.push(address.offset.count(b, self.granule));
+            components.extend(address.element.into_iter().take(self.coordinates));
+            components.push(address.offset.count(b, self.granule));
         }
-        parts
+        components
     }
 
-    pub fn assemble(&self, b: &Editor<'a>, parts: &[Value<'a>]) -> Address<'a> {
-        let mut parts = parts.iter().copied();
+    pub fn assemble(&self, b: &Editor<'a>, components: &[Value<'a>]) -> Address<'a> {
+        let mut components = components.iter().copied();
         let mut take =
-            |is_there: bool| is_there.then(|| parts.next()).flatten().unwrap_or(b.word(0));
+            |is_there: bool| is_there.then(|| components.next()).flatten().unwrap_or(b.word(0));
         let (space, slot) = (take(self.strides.len() > 1), take(self.has_slots));
         let element = [0, 1, 2].map(|axis| take(axis < self.coordinates));
         let offset = Offset::scaled(take(true), self.granule);

@@ -1,15 +1,14 @@
-//! The flat arrays that hold a class's variables: their layout, cell type and initial contents.
+//! The flat arrays that hold a set's variables: their cell type and initial contents.
 
 use super::Scope;
 use super::address::{Address, Encoding};
-use super::analysis::{Analysis, Class, Space};
-use super::offset::{Step, constant_step};
+use super::alias_sets::{AliasSet, Analysis, Space};
+use super::layout::Layout;
+use crate::context::target::{GROUPSHARED_SPACE, Target};
 use crate::diagnostic::{Fallible, error};
-use crate::ir::{
-    BinaryOp, CastOp, Editor, Global, Inst, Map, Type, TypeKind, Value, ValueKind, View,
-};
-use crate::limits;
-use crate::target::{GROUPSHARED_SPACE, Target};
+use crate::ir::pointers::Step;
+use crate::ir::prelude::*;
+use crate::ir::{BinaryOp, CastOp, Editor, Global, Inst, Type, Value, ValueKind};
 
 /// An array of cells of one scalar type.
 #[derive(Clone, Copy)]
@@ -36,91 +35,11 @@ impl<'a> Cells<'a> {
     }
 }
 
-pub fn declared_type(object: Value<'_>) -> Option<Type<'_>> {
-    match object.inst() {
-        Inst::Alloca { ty, .. } => Some(ty),
-        _ => object.as_global().map(|global| global.value_type()),
-    }
-}
-
-/// The variable or parameter that a pointer is a constant way into, and which cell that is.
-pub fn constant_cell<'a>(view: View<'a>, pointer: Value<'a>) -> Option<(Value<'a>, i64)> {
-    let Inst::Gep(base) = pointer.inst() else { return Some((pointer, 0)) };
-    let ty = declared_type(base)?;
-    let cell = if let TypeKind::Array(element, _) = ty.kind() { element } else { ty };
-    let (bytes, size) = (constant_step(view, pointer)?, view.size_of(cell) as i64);
-    (bytes.checked_rem(size)? == 0).then(|| (base, bytes / size))
-}
-
-/// Where each object lies in its space.
-#[derive(Default)]
-pub struct Layout<'a> {
-    pub offsets: Map<Value<'a>, u32>,
-    /// For a class and one of its spaces, the bytes in use.
-    sizes: Map<(usize, u32), u64>,
-}
-
-impl<'a> Layout<'a> {
-    pub fn add_class(
-        &mut self,
-        b: &Editor<'a>,
-        analysis: &Analysis<'a>,
-        number: usize,
-    ) -> Fallible {
-        let class = &analysis.classes[number];
-        for &object in &class.objects {
-            let blame = |error: crate::diagnostic::Diagnostic| match object.as_global() {
-                Some(global) => error.note(format!("this concerns `@{}`", global.name())),
-                None => error.on(object),
-            };
-            let space = analysis.space_of(object).unwrap_or_default();
-            let (size, alignment) = measure(b, object, class).map_err(blame)?;
-            let end = self.sizes.entry((number, space)).or_default();
-            // Any cell is at most 8 bytes, so none holds parts of two objects.
-            let start = end.next_multiple_of(alignment.max(class.granule).max(8).into());
-            *end = start.saturating_add(size.max(1));
-            let is_shared = class.spaces[space as usize] == Space::Shared;
-            if is_shared { limits::GROUPSHARED_BYTES } else { limits::PRIVATE_BYTES }
-                .check(*end)
-                .map_err(blame)?;
-            self.offsets.insert(object, start as u32);
-        }
-        Ok(())
-    }
-}
-
-fn measure<'a>(b: &Editor<'a>, object: Value<'a>, class: &Class<'a>) -> Fallible<(u64, u32)> {
-    super::objects::check(object, class)?;
-    let Some(ty) = declared_type(object) else { return Ok((1, 1)) };
-    let count = match object.inst() {
-        Inst::Alloca { count, .. } => {
-            count.as_int().ok_or_else(|| error!("DXIL has no alloca of run-time size"))?
-        }
-        _ => 1,
-    };
-    Ok((
-        size_without_wrapping(b, ty).saturating_mul(count),
-        object.alignment().max(b.alignment_of(ty)),
-    ))
-}
-
-/// LLVM's sizes wrap around at 2^61 bytes.
-fn size_without_wrapping<'a>(b: &Editor<'a>, ty: Type<'a>) -> u64 {
-    let parts =
-        ty.constituents().map(|part| size_without_wrapping(b, part)).fold(0, u64::saturating_add);
-    let least = if let TypeKind::Array(_, length) = ty.kind() {
-        parts.saturating_mul(length)
-    } else {
-        parts
-    };
-    if least >> 48 == 0 { b.size_of(ty) } else { u64::MAX }
-}
-
 /// The one scalar type that all accesses have, or else a word.
 fn choose_cell<'a>(
     b: &Editor<'a>,
     target: Target,
-    class: &Class<'a>,
+    set: &AliasSet<'a>,
     is_private: bool,
 ) -> Type<'a> {
     let mut scalars = Vec::new();
@@ -132,13 +51,13 @@ fn choose_cell<'a>(
             b.int_type(8 * size)
         };
         let fits = (target.has_type(cell) || (is_private && size <= 2))
-            && alignment.max(class.granule) >= size;
+            && alignment.max(set.granule) >= size;
         let cell = if fits { cell } else { b.i32() };
         if !scalars.contains(&cell) {
             scalars.push(cell);
         }
     };
-    for access in &class.accesses {
+    for access in &set.accesses {
         let mut pending = vec![access.ty];
         while let Some(ty) = pending.pop() {
             pending.extend(ty.constituents());
@@ -147,7 +66,7 @@ fn choose_cell<'a>(
             }
         }
     }
-    let atomics = || class.accesses.iter().filter(|access| access.is_atomic && !is_private);
+    let atomics = || set.accesses.iter().filter(|access| access.is_atomic && !is_private);
     match scalars[..] {
         _ if atomics().any(|access| b.bit_size_of(access.ty) == 64) => b.i64(),
         _ if atomics().next().is_some() => b.i32(),
@@ -166,14 +85,14 @@ pub struct Builder<'a, 'b> {
 
 impl<'a> Builder<'a, '_> {
     pub fn create(&self, number: usize, space: u32) -> Fallible<Cells<'a>> {
-        let (b, class) = (self.b, &self.analysis.classes[number]);
-        let kind = class.spaces[space as usize];
-        let cell = choose_cell(b, self.target, class, kind == Space::Private);
+        let (b, set) = (self.b, &self.analysis.sets[number]);
+        let kind = set.spaces[space as usize];
+        let cell = choose_cell(b, self.target, set, kind == Space::Private);
         if let Space::Parameter(base) = kind {
             return Ok(Cells { base, ty: cell.array(0), cell, is_shared: false });
         }
         let is_inside = |object: &Value<'a>| self.analysis.space_of(*object) == Some(space);
-        let objects: Vec<_> = class.objects.iter().copied().filter(is_inside).collect();
+        let objects: Vec<_> = set.objects.iter().copied().filter(is_inside).collect();
         let cell_size = u64::from(cell.bits() / 8);
         let count =
             self.layout.sizes.get(&(number, space)).map_or(1, |size| size.div_ceil(cell_size));
@@ -209,7 +128,7 @@ impl<'a> Builder<'a, '_> {
 
     /// The global whose linkage and contents carry over, where arrays are only flattened.
     fn copied_from(&self, objects: &[Value<'a>]) -> Option<Global<'a>> {
-        objects[0].as_global().filter(|_| self.scope == Scope::NestedArrays && objects.len() == 1)
+        objects[0].as_global().filter(|_| !self.scope.is_everything() && objects.len() == 1)
     }
 
     fn initial_contents(
@@ -230,7 +149,7 @@ impl<'a> Builder<'a, '_> {
         let size = cell.bits() as usize / 8;
         let mut bytes = vec![0; ty.member_count().max(1) as usize * size];
         for (object, contents) in given {
-            let start = self.layout.offsets.get(&object).copied().unwrap_or_default();
+            let start = self.layout.offsets[&object];
             self.write(contents, &mut bytes[start as usize..]).map_err(|error| {
                 error.note(format!("in the initializer of `@{}`", object.name()))
             })?;
@@ -258,13 +177,13 @@ impl<'a> Builder<'a, '_> {
         let number = match ty.is_vector() {
             true => {
                 let whole = b.int_type(b.bit_size_of(ty));
-                let place = |lane: u32| {
+                let shifted = |lane: u32| {
                     b.shl(
                         b.fit(b.freeze(b.extract(constant, lane)), whole.bits()),
                         lane * ty.bits(),
                     )
                 };
-                (0..ty.lanes()).map(place).fold(whole.zero(), |all, lane| b.or(all, lane))
+                (0..ty.lane_count()).map(shifted).fold(whole.zero(), |all, lane| b.or(all, lane))
             }
             false => self.evaluate(constant).ok_or_else(unknown)?,
         };
@@ -288,11 +207,11 @@ impl<'a> Builder<'a, '_> {
             }
             (ValueKind::Data | ValueKind::Undefined, _) => b.to_bits(b.freeze(constant)),
             (ValueKind::Global | ValueKind::Function, _) => {
-                let class = &self.analysis.classes[self.analysis.class_of(constant)?];
+                let set = &self.analysis.sets[self.analysis.set_of(constant)?];
                 let (space, offset) =
                     (self.analysis.space_of(constant)?, *self.layout.offsets.get(&constant)?);
                 b.fit(
-                    Encoding::new(b, class)
+                    Encoding::new(b, set)
                         .pack_pointer(b, &Address::new(b, space, offset as i32))
                         .ok()?,
                     bits,

@@ -2,15 +2,11 @@
 
 use super::offset::Offset;
 use super::place::{Place, Storage};
+use crate::context::op_calls::NATIVE_ATOMICS;
+use crate::context::resource::check_atomic_width;
 use crate::diagnostic::{Fallible, error};
-use crate::dxil::resource::check_atomic_width;
+use crate::ir::prelude::*;
 use crate::ir::{AtomicOp, Editor, Intrinsic, Predicate, Type, Value};
-
-/// In the order of `atomicBinOp`'s codes.
-pub const NATIVE_OPS: [AtomicOp; 9] = {
-    use AtomicOp::*;
-    [Add, And, Or, Xor, Min, Max, UMin, UMax, Exchange]
-};
 
 impl<'a> Place<'a, '_> {
     /// Gives the old value.
@@ -20,7 +16,7 @@ impl<'a> Place<'a, '_> {
             AtomicOp::Sub if self.is_native(ty)? => (AtomicOp::Add, b.neg(value)),
             _ => (op, value),
         };
-        let code = NATIVE_OPS.iter().position(|&native| native == native_op);
+        let code = NATIVE_ATOMICS.iter().position(|&native| native == native_op);
         let (Some(code), true) = (code, self.is_native(ty)?) else {
             return self.atomic_apply(ty, |old| compute(b, op, old, value));
         };
@@ -52,7 +48,7 @@ impl<'a> Place<'a, '_> {
     pub fn is_contended(self) -> bool {
         match self.storage {
             Storage::Cells(cells) => cells.is_shared,
-            Storage::Resource { ty, .. } => ty.class == dxil_writer::shader::Class::Uav,
+            Storage::Resource { ty, .. } => ty.class == dxil::Class::Uav,
         }
     }
 

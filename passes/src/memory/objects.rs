@@ -1,29 +1,30 @@
 //! Refuses the variables and pointer parameters whose meaning a flat array cannot keep.
 
-use super::analysis::{Class, Space};
-use super::{declared_type, root_of};
+use super::alias_sets::{AliasSet, Space};
+use crate::context::target::GROUPSHARED_SPACE;
 use crate::diagnostic::{Fallible, error};
+use crate::ir::pointers::{declared_type, root_of};
+use crate::ir::prelude::*;
 use crate::ir::{CastOp, Global, Inst, Set, Type, TypeKind, Value};
-use crate::target::GROUPSHARED_SPACE;
 
 /// Checks an alloca, a global or a function whose address is used.
-pub fn check<'a>(object: Value<'a>, class: &Class<'a>) -> Fallible {
+pub fn check<'a>(object: Value<'a>, set: &AliasSet<'a>) -> Fallible {
     if object.is_optional() {
         return Err(error!("the weak symbol `@{}` is used, but not defined", object.name())
             .help("define it; outside a library, its address may also be compared with null"));
     }
     match (object.inst(), object.as_global()) {
-        (Inst::Alloca { .. }, _) if outlives_its_round(object, class) => Err(error!(
+        (Inst::Alloca { .. }, _) if outlives_its_round(object, set) => Err(error!(
             "an alloca in a loop is a new object in each round, and DXIL has no memory of run-time size"
         )
         .note("a pointer to it may still be in use when the next round makes another")
         .help("move the alloca before the loop, as an array if each round needs its own")),
-        (_, Some(global)) => check_global(global, class),
+        (_, Some(global)) => check_global(global, set),
         _ => Ok(()),
     }
 }
 
-fn check_global<'a>(global: Global<'a>, class: &Class<'a>) -> Fallible {
+fn check_global<'a>(global: Global<'a>, set: &AliasSet<'a>) -> Fallible {
     let (space, ty) = (global.address_space(), global.value_type());
     let is_shared = space == GROUPSHARED_SPACE;
     if !ty.is_sized()
@@ -40,7 +41,7 @@ fn check_global<'a>(global: Global<'a>, class: &Class<'a>) -> Fallible {
     if is_shared && global.is_thread_local() {
         return Err(error!("a groupshared variable cannot be thread-local"));
     }
-    let is_written = !global.is_read_only() && class.accesses.iter().any(|access| access.writes);
+    let is_written = !global.is_read_only() && set.accesses.iter().any(|access| access.writes);
     if space != 0 && !is_shared && is_written && !global.is_thread_local() {
         return Err(error!(
             "DXIL has no variable in address space {space}, which all threads would share"
@@ -60,9 +61,9 @@ fn has_open_end(ty: Type<'_>) -> bool {
 
 /// Whether an alloca may run again while a pointer from its last run is in use. In registers such a
 /// pointer must pass a phi that dominates the alloca.
-fn outlives_its_round<'a>(alloca: Value<'a>, class: &Class<'a>) -> bool {
+fn outlives_its_round<'a>(alloca: Value<'a>, set: &AliasSet<'a>) -> bool {
     let (block, function) = (alloca.block(), alloca.block().function());
-    if block == function.entry() || !(class.escapes || class.merges) || !block.is_in_cycle() {
+    if block == function.entry() || !(set.escapes || set.merges) || !block.is_in_cycle() {
         return false;
     }
     let flow = function.flow();
@@ -86,28 +87,28 @@ fn outlives_its_round<'a>(alloca: Value<'a>, class: &Class<'a>) -> bool {
     false
 }
 
-fn parameters<'a>(class: &Class<'a>) -> impl Iterator<Item = Value<'a>> {
-    class.spaces.iter().filter_map(|space| match space {
+fn parameters<'a>(set: &AliasSet<'a>) -> impl Iterator<Item = Value<'a>> {
+    set.spaces.iter().filter_map(|space| match space {
         Space::Parameter(parameter) => Some(*parameter),
         _ => None,
     })
 }
 
-/// Checks an instruction that compares pointers of a class, or makes an integer of one.
-pub fn check_address_use<'a>(instruction: Value<'a>, class: &Class<'a>) -> Fallible {
-    if parameters(class).filter(|p| p.function() == instruction.function()).count() < 2 {
+/// Checks an instruction that compares pointers of a set, or makes an integer of one.
+pub fn check_address_use<'a>(instruction: Value<'a>, set: &AliasSet<'a>) -> Fallible {
+    if parameters(set).filter(|p| p.function() == instruction.function()).count() < 2 {
         return Ok(());
     }
     Err(error!("two pointer parameters may point to the same memory, and DXIL cannot compare them")
         .help("pass one pointer and two indices"))
 }
 
-/// Checks a load or an `inttoptr` that gives a pointer of `class`. `source` is the class of a
+/// Checks a load or an `inttoptr` that gives a pointer of `set`. `source` is the set of a
 /// load's own pointer.
 pub fn check_recovered<'a>(
     pointer: Value<'a>,
-    class: &Class<'a>,
-    source: Option<&Class<'a>>,
+    set: &AliasSet<'a>,
+    source: Option<&AliasSet<'a>>,
 ) -> Fallible {
     let root = match pointer.inst() {
         Inst::Load(from) => Some(root_of(from)).filter(|&root| declared_type(root).is_some()),
@@ -120,7 +121,7 @@ pub fn check_recovered<'a>(
     }
     let is_from_this_call =
         root.is_some_and(|root| root.as_global().is_none_or(Global::is_read_only));
-    match parameters(class).next().filter(|_| !is_from_this_call).and_then(Value::function) {
+    match parameters(set).next().filter(|_| !is_from_this_call).and_then(Value::function) {
         Some(owner) => Err(error!(
             "a pointer parameter of `{}` may be kept after its call has returned",
             owner.name()

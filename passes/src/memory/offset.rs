@@ -1,6 +1,7 @@
 //! Byte offsets, kept as `term * scale + constant` so that their alignment stays known.
 
-use crate::ir::{CastOp, Editor, Inst, TypeKind, Value, View};
+use crate::ir::pointers::{Step, gcd};
+use crate::ir::{Editor, Value, View};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Offset<'a> {
@@ -115,97 +116,80 @@ pub fn times<'a>(b: &Editor<'a>, value: Value<'a>, factor: u32) -> Value<'a> {
     if factor.is_power_of_two() { b.shl(value, factor.ilog2()) } else { b.mul(value, factor) }
 }
 
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
+/// The offset that a GEP adds. `wraps` says whether it may overflow.
+pub fn offset_of_step<'a>(b: &Editor<'a>, step: &Step<'a>, wraps: bool) -> Offset<'a> {
+    let term = |&(index, stride): &(Value<'a>, u64)| {
+        Offset::scaled(b.resize(index, 32, true), stride as u32)
+    };
+    let start = Offset::constant(step.constant as i32);
+    let sum = step.terms.iter().map(term).fold(start, |sum, term| sum.add(b, term));
+    Offset { wraps, ..sum }
 }
 
-/// What a GEP adds to its base: a constant, and indices with their strides.
-pub struct Step<'a> {
-    pub constant: i64,
-    pub terms: smallvec::SmallVec<[(Value<'a>, u64); 2]>,
-    /// Whether the GEP has no flag against wrapping.
-    may_wrap: bool,
-}
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
 
-impl<'a> Step<'a> {
-    pub fn of(view: View<'a>, gep: Value<'a>) -> Self {
-        let mut step = Self { constant: 0, terms: Default::default(), may_wrap: gep.may_wrap() };
-        let mut ty = gep.gep_source_type().array(0);
-        for index in gep.operands().skip(1) {
-            let field = index.as_signed().or_else(|| index.member(0)?.as_signed());
-            match (ty.kind(), field) {
-                (TypeKind::Struct, Some(field)) => {
-                    step.constant =
-                        step.constant.wrapping_add(view.offset_of(ty, field as u64) as i64);
-                    ty = ty.member(field as u64);
-                    continue;
-                }
-                _ if index.as_signed().is_some() => {
-                    let bytes = view.offset_of(ty, field.unwrap_or_default() as u64);
-                    step.constant = step.constant.wrapping_add(bytes as i64);
-                }
-                _ => step.terms.push((index, view.offset_of(ty, 1))),
-            }
-            ty = ty.member(0);
+    use super::*;
+    use crate::ir::Inst;
+    use crate::ir::prelude::*;
+    use crate::ir::testing::{parse, seeded};
+
+    /// Folds the instructions behind a value, with `term` for the function's parameter.
+    fn evaluate<'a>(b: &Editor<'a>, value: Value<'a>, term: i32) -> Value<'a> {
+        match value.inst() {
+            Inst::Binary(op, x, y) => b.binary(op, evaluate(b, x, term), evaluate(b, y, term)),
+            _ if value.is_constant() => value,
+            _ => b.word(term as u32),
         }
-        step
     }
 
-    /// The greatest power of two that divides every value of the step, or `most`.
-    pub fn alignment(&self, most: u32) -> u32 {
-        let bits =
-            self.terms.iter().fold(self.constant as u32 | most, |bits, term| bits | term.1 as u32);
-        1 << bits.trailing_zeros()
+    /// Checks every claim about `term * scale + constant` against plain arithmetic.
+    fn check(term: i32, scale: u32, constant: i32, wraps: bool, unit: u32, size: u32) {
+        let bytes = term.wrapping_mul(scale as i32).wrapping_add(constant);
+        let (count, rest) = (bytes.div_euclid(unit as i32), bytes.rem_euclid(unit as i32) as u32);
+        let edited = parse("define void @f(i32 %term) { ret void }").edit(|b| {
+            let function = b.function("f").unwrap();
+            b.before(function.entry().terminator());
+            let offset =
+                Offset::scaled(function.parameters().next().unwrap(), scale).plus(constant);
+            let offset = Offset { wraps, ..offset };
+            let (units, left_over) = offset.divide(b, unit);
+            let found =
+                [units, left_over.bytes(b)].map(|value| evaluate(b, value, term).as_signed());
+            assert_eq!(found, [Some(count.into()), Some(rest.into())]);
+            assert!(offset.remainder(unit).is_none_or(|remainder| remainder == rest));
+            assert!(!offset.stays_within_a_unit(size, unit) || rest + size <= unit);
+            assert_eq!(bytes % offset.alignment() as i32, 0);
+            Ok(())
+        });
+        assert!(edited.is_ok());
     }
 
-    /// Whether the GEP may lead so far outside its object that an offset of 32 bits overflows.
-    pub fn is_far(&self, view: View<'a>) -> bool {
-        const NEAR: u64 = 1 << 24;
-        let reach = |&(index, stride): &(Value<'a>, u64)| {
-            let [least, most] = view.signed_range(index).map(i64::unsigned_abs);
-            least.max(most).saturating_mul(stride)
-        };
-        self.may_wrap
-            && self.terms.iter().map(reach).fold(self.constant.unsigned_abs(), u64::saturating_add)
-                > NEAR
+    #[test]
+    fn a_bounded_term_stays_below_an_end() {
+        parse("define void @f(i32 %x) { %term = and i32 %x, 3 ret void }").inspect(|view| {
+            let offset = Offset::scaled(view.instructions().next().unwrap(), 4).plus(8);
+            assert!(offset.is_below(view, 4, 24));
+            assert!(!offset.is_below(view, 8, 24) && !offset.plus(-12).is_below(view, 4, 24));
+        });
     }
 
-    pub fn offset(&self, b: &Editor<'a>, wraps: bool) -> Offset<'a> {
-        let term = |&(index, stride): &(Value<'a>, u64)| {
-            Offset::scaled(b.resize(index, 32, true), stride as u32)
-        };
-        let start = Offset::constant(self.constant as i32);
-        let sum = self.terms.iter().map(term).fold(start, |sum, term| sum.add(b, term));
-        Offset { wraps, ..sum }
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn an_offset_is_divided_exactly(
+            term in -5000..5000_i32, scale in 1..70_u32, constant in -300..300_i32, unit in 1..70_u32, size in 1..17_u32,
+        ) {
+            check(term, scale, constant, false, unit, size);
+        }
+
+        #[test]
+        fn a_wrapping_offset_is_its_low_bits(
+            near in -5000..5000_i32, turns in 0..4_i32, words in 1..20_u32, unit in 1..70_u32, size in 1..17_u32,
+        ) {
+            check(near.wrapping_add(turns << 30), 4 * words, 4, true, unit, size);
+        }
     }
-
-    /// The step added to an address that is a plain integer.
-    pub fn added_to(&self, b: &Editor<'a>, address: Value<'a>) -> Value<'a> {
-        let term = |&(index, stride): &(Value<'a>, u64)| {
-            b.mul(b.resize(index, address.ty().bits(), true), stride)
-        };
-        self.terms
-            .iter()
-            .map(term)
-            .fold(b.add(address, self.constant), |sum, term| b.add(sum, term))
-    }
-}
-
-pub fn constant_step<'a>(view: View<'a>, gep: Value<'a>) -> Option<i64> {
-    Some(Step::of(view, gep)).filter(|step| step.terms.is_empty()).map(|step| step.constant)
-}
-
-/// A pointer, then each that it is derived from by a GEP or a cast. The chain is cut off where
-/// following it for each access would take quadratic time.
-pub fn chain(pointer: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    const LONGEST: usize = 32;
-    let bases = std::iter::successors(Some(pointer), |pointer| match pointer.inst() {
-        Inst::Gep(base) | Inst::Cast(CastOp::AddressSpace, base) => Some(base),
-        _ => None,
-    });
-    bases.take(LONGEST)
-}
-
-pub fn root_of(pointer: Value<'_>) -> Value<'_> {
-    chain(pointer).last().unwrap_or(pointer)
 }

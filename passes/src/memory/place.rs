@@ -3,15 +3,16 @@
 //! Each kind of storage moves whole units: a cell, a word, or a lane of a texel. A value that is
 //! not made of whole units is cut into pieces that each lie within one.
 
-use dxil_writer::shader::Kind;
+use dxil::Kind;
 
 use super::arena::Cells;
 use super::offset::Offset;
+use crate::context::resource::HandleType;
+use crate::context::target::Target;
 use crate::diagnostic::{Fallible, error};
-use crate::dxil::resource::HandleType;
+use crate::ir::prelude::*;
+use crate::ir::words;
 use crate::ir::{AtomicOp, Editor, Intrinsic, Type, TypeKind, Value, Values};
-use crate::target::Target;
-use crate::words;
 
 const ROW: u32 = 16;
 
@@ -106,7 +107,7 @@ impl<'a> Place<'a, '_> {
             if length == self.unit() {
                 self.at(start).store_unit(piece)
             } else {
-                self.at(start).store_part(piece)
+                self.at(start).store_within_unit(piece)
             }
         })
     }
@@ -122,7 +123,7 @@ impl<'a> Place<'a, '_> {
             Storage::Cells(cells) => cells.cell.bits() / 8,
             Storage::Resource { ty, .. } if ty.kind.is_typed() => (ty.element.bits() / 8).max(1),
             Storage::Resource { ty, .. }
-                if ty.kind == Kind::STRUCTURED_BUFFER && ty.size(**self.b) % 4 != 0 =>
+                if ty.kind == Kind::StructuredBuffer && ty.size(**self.b) % 4 != 0 =>
             {
                 2
             }
@@ -188,7 +189,7 @@ impl<'a> Place<'a, '_> {
     pub fn is_in_one_element(self, size: u32, buffer: HandleType<'a>) -> bool {
         let stride = (buffer.size(**self.b) as u32).max(1);
         let aligned_block = 1 << (self.alignment | stride).trailing_zeros();
-        buffer.kind != Kind::STRUCTURED_BUFFER
+        buffer.kind != Kind::StructuredBuffer
             || self.offset.stays_within_a_unit(size, stride)
             || (self.offset.remainder(stride).is_none() && size <= aligned_block)
             || self.is_in_first_element(size, stride)
@@ -199,15 +200,15 @@ impl<'a> Place<'a, '_> {
         let (b, unused) = (self.b, self.b.i32().poison());
         let Storage::Resource { ty, element, .. } = self.storage else { return [unused; 3] };
         match ty.kind {
-            Kind::RAW_BUFFER => [self.offset.bytes(b), unused, unused],
-            Kind::TYPED_BUFFER => [self.locate().0, unused, unused],
-            Kind::STRUCTURED_BUFFER => {
+            Kind::RawBuffer => [self.offset.bytes(b), unused, unused],
+            Kind::TypedBuffer => [self.locate().0, unused, unused],
+            Kind::StructuredBuffer => {
                 let (index, offset) = self.locate();
                 [index, offset.bytes(b), unused]
             }
-            _ => std::array::from_fn(
-                |axis| if axis < ty.coordinates() { element[axis] } else { unused },
-            ),
+            _ => std::array::from_fn(|axis| {
+                if axis < ty.kind.coordinates() { element[axis] } else { unused }
+            }),
         }
     }
 
@@ -217,11 +218,11 @@ impl<'a> Place<'a, '_> {
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
         let has_own_type =
             is_16_bit && self.target.model >= 2 && super::has_16_bits(buffer.element);
-        if size < 2 || ty.lanes() > 4 || !(self.target.has_type(ty.scalar()) || has_own_type) {
+        if size < 2 || ty.lane_count() > 4 || !(self.target.has_type(ty.scalar()) || has_own_type) {
             return false;
         }
         let is_aligned = self.remainder(size) == Some(0) && size.min(4) <= self.unit();
-        is_aligned && self.is_in_one_element(size * ty.lanes(), buffer)
+        is_aligned && self.is_in_one_element(size * ty.lane_count(), buffer)
     }
 
     fn is_whole_texel(self, ty: Type<'a>, buffer: HandleType<'a>) -> bool {
@@ -233,7 +234,7 @@ impl<'a> Place<'a, '_> {
         let Storage::Resource { ty: buffer, .. } = self.storage else { return Ok(None) };
         let size = ty.bits() / 8;
         Ok(match buffer.kind {
-            Kind::CBUFFER
+            Kind::CBuffer
                 if size >= 2
                     && self.target.has_type(ty.scalar())
                     && self.remainder(size) == Some(0) =>
@@ -309,7 +310,7 @@ impl<'a> Place<'a, '_> {
             let row = last_row.filter(|_| start != 0).unwrap_or_else(load_row);
             b.extract(*last_row.insert(row), start / size)
         };
-        b.assemble(ty, &(0..ty.lanes()).map(&mut lane).collect::<Values<'a>>())
+        b.assemble(ty, &(0..ty.lane_count()).map(&mut lane).collect::<Values<'a>>())
     }
 
     /// The lane of a texel that this place is.
@@ -331,7 +332,7 @@ impl<'a> Place<'a, '_> {
                     b.fit(value, cells.cell.bits())
                 })
             }
-            Storage::Resource { ty, .. } if ty.kind == Kind::CBUFFER => {
+            Storage::Resource { ty, .. } if ty.kind == Kind::CBuffer => {
                 Ok(self.load_from_rows(b.i32()))
             }
             Storage::Resource { ty, .. } if ty.kind.is_typed() => {
@@ -373,7 +374,7 @@ impl<'a> Place<'a, '_> {
     }
 
     /// Stores an integer that is smaller than the unit around it.
-    fn store_part(self, piece: Value<'a>) -> Fallible {
+    fn store_within_unit(self, piece: Value<'a>) -> Fallible {
         let (b, size) = (self.b, self.unit());
         let (unit, shift) = self.enclosing_unit(size);
         let others = b.not(b.shl(b.int_type(8 * size).mask(0..piece.ty().bits()), shift));

@@ -1,9 +1,10 @@
 //! Direct3D starts groupshared memory undefined, so the group stores the initializers itself.
 
+use crate::context::limits;
+use crate::context::target::{self, GROUPSHARED_SPACE};
 use crate::diagnostic::{Fallible, error};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Global, Intrinsic, Type, TypeKind, Value};
-use crate::limits;
-use crate::target::{self, GROUPSHARED_SPACE};
 
 /// Needs: inlined code without constant expressions. Leaves: no groupshared initializer.
 pub fn store_initial_values(b: &Editor<'_>) -> Fallible {
@@ -14,13 +15,11 @@ pub fn store_initial_values(b: &Editor<'_>) -> Fallible {
         .filter_map(|global| Some((global, global.initializer().filter(|it| !it.is_undefined())?)))
         .collect();
     for function in b.definitions().filter(|_| !variables.is_empty()) {
-        let is_needed = |&&(variable, contents): &&(Global<'_>, Value<'_>)| {
+        let is_needed = |&&(variable, _): &&(Global<'_>, Value<'_>)| {
             // An address that is in another global's initializer may reach any function.
             let is_here =
                 |user: &Value<'_>| user.function().is_none_or(|f| f.name() == function.name());
-            // HLSL leaves the memory undefined, but clang 22 writes zero for that.
-            !(contents.is_zero() && target::is_from_clang_hlsl(**b))
-                && variable.users().iter().any(is_here)
+            variable.users().iter().any(is_here)
         };
         let needed: Vec<_> = variables.iter().filter(is_needed).collect();
         let Some((first, _)) = needed.first() else { continue };
@@ -52,7 +51,8 @@ fn fill<'a>(
     let cell = cell_type(b, contents.ty());
     // Every variable is padded to whole cells.
     let count = size.div_ceil(b.size_of(cell)) as u32;
-    let threads = target::entry(entry)?.threads.iter().fold(1_u32, |all, &n| all.saturating_mul(n));
+    let threads =
+        target::entry(entry)?.iter().flat_map(|entry| entry.threads).fold(1, u32::saturating_mul);
     let source = (!contents.is_zero()).then(|| {
         b.add_global(variable.name() + ".initial", contents.ty(), 0, Some(contents), true)
     });

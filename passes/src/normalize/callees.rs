@@ -5,10 +5,11 @@
 
 use std::hash::Hash;
 
+use crate::ir::pointers::{Step, gcd};
+use crate::ir::prelude::*;
 use crate::ir::{
     CastOp, Function, Inst, Intrinsic, Map, OrderedMap, OrderedSet, Type, Value, ValueKind, View,
 };
-use crate::memory::Step;
 
 /// What a pointer points into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,10 +71,6 @@ impl Field {
             }
         }
     }
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// What a call through a pointer may reach.
@@ -211,7 +208,7 @@ impl<'a> PointsTo<'a> {
 
     fn call(&mut self, call: Value<'a>, callee: Value<'a>) -> Targets<'a> {
         let mut result = Targets::default();
-        let fits = |function: &Function<'a>| function.signature() == call.called_type();
+        let fits = |function: &Function<'a>| function.function_type() == call.called_type();
         for function in self.callees(callee).functions.into_iter().filter(fits) {
             if function.is_declaration() {
                 merge(&mut result, &self.call_outside(call));

@@ -1,36 +1,38 @@
 //! Refuses, early and by name, what no later pass can compile.
 
-use dxil_writer::shader::{Entry, Stage, WaveSize};
+use dxil::{Entry, Stage, WaveSize};
 
+use crate::context::Context;
+use crate::context::target::{self, Target};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
+use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
+use crate::ir::library::Routine;
+use crate::ir::prelude::*;
 use crate::ir::{
-    Editor, Function, Inst, Intrinsic, Map, Module, Support, Type, TypeKind, Value, ValueKind,
+    Editor, Function, Inst, Intrinsic, Module, Support, Type, TypeKind, Value, ValueKind,
 };
-use crate::limits;
-use crate::memory::c_library::Routine;
-use crate::target::{self, Target};
 
-/// The triple, the entry points, and the sizes of types.
-pub fn input(module: &mut Module<'_>) -> Outcome {
+/// The triple, the entry points and the metadata.
+pub fn input(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
-        let target = check_target(b)?;
+        let target = check_target(b, cx)?;
         for function in b.definitions() {
             b.attempt(check_entry(function, target).map_err(|error| error.within(function)))?;
         }
-        super::check_metadata::run(b, target)?;
+        super::check_metadata::run(b, cx, target)?;
         if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
-            b.report(Diagnostic::warning("debug information is dropped: we do not write it yet"));
+            cx.warn(Diagnostic::warning("debug information is dropped: we do not write it yet"));
         }
         Ok(())
     })
 }
 
-fn check_target(b: &Editor<'_>) -> Fallible<Target> {
-    if b.triple().is_empty() {
+fn check_target(b: &Editor<'_>, cx: &Context) -> Fallible<Target> {
+    if cx.triple().is_empty() {
         return Err(error!("the module has no target triple")
             .help("give one such as `-mtriple=dxil-pc-shadermodel6.6-compute`"));
     }
-    let target = Target::of(**b)?;
+    let target = cx.target(**b)?;
     check_stage(target.stage, Stage::Library)?;
     if target.is_library() && target.model < 3 {
         return Err(error!("libraries need shader model 6.3, not 6.{}", target.model));
@@ -78,20 +80,14 @@ pub fn check_entry_count(b: &Editor<'_>, target: Target) -> Fallible {
 }
 
 fn check_entry(function: Function<'_>, target: Target) -> Fallible {
-    let Some(stage) = target::entry_stage(function)? else { return Ok(()) };
-    check_compute_entry(function, stage, &target::entry(function)?, target)
+    target::entry(function)?.map_or(Ok(()), |entry| check_compute_entry(function, &entry, target))
 }
 
-pub fn check_compute_entry(
-    function: Function<'_>,
-    stage: Stage,
-    entry: &Entry,
-    target: Target,
-) -> Fallible {
-    check_stage(stage, Stage::Compute)?;
-    let signature = function.signature();
-    if !signature.result().is_void() || function.parameters().next().is_some() {
-        return Err(error!("an entry point must have the type `void ()`, not `{signature}`"));
+pub fn check_compute_entry(function: Function<'_>, entry: &Entry, target: Target) -> Fallible {
+    check_stage(entry.stage, Stage::Compute)?;
+    let function_type = function.function_type();
+    if !function_type.result().is_void() || function.parameters().next().is_some() {
+        return Err(error!("an entry point must have the type `void ()`, not `{function_type}`"));
     }
     let [x, y, z] = entry.threads;
     if z > 64 || !(1..=1024).contains(&x.saturating_mul(y).saturating_mul(z)) {
@@ -99,109 +95,17 @@ pub fn check_compute_entry(
             .help("\"hlsl.numthreads\"=\"X,Y,Z\" must give 1 to 1024 threads, with Z at most 64"));
     }
     let Some(WaveSize { min, max, preferred }) = entry.wave_size else { return Ok(()) };
-    let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
+    let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
     let is_preference = preferred == 0 || (is_size(preferred) && (min..=max).contains(&preferred));
     let needed = if max == 0 { 6 } else { 8 };
     if !is_size(min) || !(max == 0 || (is_size(max) && max > min)) || !is_preference {
         return Err(error!("the wave size {min},{max},{preferred} is invalid")
-            .help("give the least, most and preferred lanes: powers of two from 4 to 128, or 0"));
+            .help("give the least, most and preferred size: powers of two from 4 to 128, or 0"));
     }
     if target.model < needed {
         return Err(error!("this wave size needs shader model 6.{needed}, not 6.{}", target.model));
     }
     Ok(())
-}
-
-/// Later passes recurse over types and enumerate lanes, so their sizes are bounded here.
-pub fn types(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| {
-        let mut sizes = Sizes::default();
-        for global in b.globals() {
-            let named =
-                |error: Diagnostic| error.note(format!("in the type of `@{}`", global.name()));
-            b.attempt(sizes.measure(global.value_type(), 0).map(drop).map_err(named))?;
-        }
-        for function in b.definitions() {
-            let signature = function.signature();
-            let mut passed = signature.parameters().into_iter().chain([signature.result()]);
-            b.attempt(
-                passed.try_for_each(|ty| sizes.check_value(ty)).map_err(|e| e.within(function)),
-            )?;
-            for instruction in function.instructions() {
-                b.attempt(
-                    sizes.check_instruction(instruction).map_err(|error| error.on(instruction)),
-                )?;
-            }
-        }
-        Ok(())
-    })
-}
-
-#[derive(Clone, Copy)]
-struct Size {
-    depth: u64,
-    /// Counts an array's element once.
-    parts: u64,
-    scalars: u64,
-}
-
-#[derive(Default)]
-struct Sizes<'a>(Map<Type<'a>, Size>);
-
-impl<'a> Sizes<'a> {
-    fn check_instruction(&mut self, instruction: Value<'a>) -> Fallible {
-        self.check_value(instruction.ty())?;
-        for constant in instruction.operands().filter(|operand| !operand.is_instruction()) {
-            self.check_value(constant.ty())?;
-            if matches!(constant.inst(), Inst::Gep(_)) {
-                self.measure(constant.gep_source_type(), 0)?;
-            }
-        }
-        match instruction.inst() {
-            Inst::Alloca { ty, .. } => self.measure(ty, 0).map(drop),
-            Inst::Gep(_) => self.measure(instruction.gep_source_type(), 0).map(drop),
-            _ => Ok(()),
-        }
-    }
-
-    fn check_value(&mut self, ty: Type<'a>) -> Fallible {
-        limits::SCALARS.check(self.measure(ty, 0)?.scalars)
-    }
-
-    fn measure(&mut self, ty: Type<'a>, depth: u64) -> Fallible<Size> {
-        let mut size = Size { depth: 0, parts: 1, scalars: 1 };
-        let repeats = match ty.kind() {
-            TypeKind::Foreign => return Err(error!("DXIL has nothing to compute `{ty}` with")),
-            TypeKind::Int(bits) => {
-                limits::INTEGER_BITS.check(bits.into())?;
-                return Ok(Size { scalars: bits.div_ceil(64).into(), ..size });
-            }
-            // In memory such a vector is one integer.
-            TypeKind::Vector(..) if !ty.bits().is_multiple_of(8) => {
-                limits::INTEGER_BITS.check(u64::from(ty.bits()) * ty.member_count())?;
-                ty.member_count()
-            }
-            TypeKind::Array(..) | TypeKind::Vector(..) => ty.member_count().max(1),
-            TypeKind::Struct | TypeKind::Target => 1,
-            _ => return Ok(size),
-        };
-        if let Some(&known) = self.0.get(&ty) {
-            return Ok(known);
-        }
-        limits::NESTING.check(depth)?;
-        let mut scalars = 0_u64;
-        for inner in ty.constituents().chain(ty.target_type()) {
-            let inner = self.measure(inner, depth + 1)?;
-            size.depth = size.depth.max(inner.depth + 1);
-            size.parts += inner.parts;
-            scalars = scalars.saturating_add(inner.scalars);
-        }
-        size.scalars = if ty.is_target() { 1 } else { scalars.max(1).saturating_mul(repeats) };
-        limits::NESTING.check(size.depth)?;
-        limits::TYPE_PARTS.check(size.parts)?;
-        self.0.insert(ty, size);
-        Ok(size)
-    }
 }
 
 /// Whether an instruction is one that [`calls`] may refuse.
@@ -216,11 +120,13 @@ pub fn is_suspect(instruction: Value<'_>) -> bool {
 }
 
 /// What is left after inlining: calls, exports' signatures, and instructions that no GPU has.
-pub fn calls(module: &mut Module<'_>) -> Outcome {
+pub fn calls(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
-        let target = Target::of(**b)?;
+        let target = cx.target(**b)?;
         for function in b.definitions() {
-            b.attempt(check_signature(function, target).map_err(|error| error.within(function)))?;
+            b.attempt(
+                check_function_type(function, target).map_err(|error| error.within(function)),
+            )?;
             for instruction in
                 function.instructions().filter(|&instruction| is_suspect(instruction))
             {
@@ -229,12 +135,10 @@ pub fn calls(module: &mut Module<'_>) -> Outcome {
                 )?;
             }
         }
-        for function in b.functions().filter(|&function| !Intrinsic::is_known_to_llvm(function)) {
+        for function in b.functions().filter(|&function| function.intrinsic_id().is_none()) {
             if let (Some(which), Some(&call)) = (Intrinsic::of(function), function.calls().first())
             {
-                b.attempt(
-                    crate::lower::check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)),
-                )?;
+                b.attempt(check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)))?;
             }
         }
         Ok(())
@@ -269,8 +173,8 @@ fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
         return Err(error!("Unsupported intrinsic {name} for DXIL lowering"));
     }
     let is_routine =
-        Routine::of(function).is_some() && function.signature() == instruction.called_type();
-    if is_routine || crate::permute::is_permute(function) {
+        Routine::of(function).is_some() && function.function_type() == instruction.called_type();
+    if is_routine || crate::ir::library::is_permute(function) {
         return Ok(());
     }
     let undefined = error!("the function `{name}` is called, but not defined");
@@ -278,24 +182,24 @@ fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
         return Err(undefined.help("link its definition in first, for instance with `llvm-link`"));
     }
     let has_pointer = function.parameters().any(|parameter| parameter.ty().is_pointer());
-    if has_pointer || function.signature() != instruction.called_type() {
+    if has_pointer || function.function_type() != instruction.called_type() {
         return Err(undefined.note("a library can import only functions of numbers and vectors"));
     }
-    check_signature(function, target)
+    check_function_type(function, target)
 }
 
 /// Whether a function can be called across libraries.
-fn check_signature(function: Function<'_>, target: Target) -> Fallible {
-    let signature = function.signature();
+fn check_function_type(function: Function<'_>, target: Target) -> Fallible {
+    let function_type = function.function_type();
     let is_number = |ty: Type<'_>| {
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
         target.has_type(ty.scalar()) || is_16_bit
     };
     let is_parameter = |ty: &Type<'_>| is_number(*ty) || ty.kind() == TypeKind::Pointer(0);
-    let result = Some(signature.result()).filter(|&ty| !ty.is_void() && !is_number(ty));
+    let result = Some(function_type.result()).filter(|&ty| !ty.is_void() && !is_number(ty));
     let refused =
-        result.or_else(|| signature.parameters().into_iter().find(|ty| !is_parameter(ty)));
-    match refused.or(signature.is_variadic().then_some(signature)) {
+        result.or_else(|| function_type.parameters().into_iter().find(|ty| !is_parameter(ty)));
+    match refused.or(function_type.is_variadic().then_some(function_type)) {
         None => Ok(()),
         Some(ty) => Err(error!("`{}` cannot pass `{ty}` between libraries", function.name())
             .help("pass numbers, vectors or pointers, or give the function internal linkage")),

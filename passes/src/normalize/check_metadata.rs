@@ -1,16 +1,16 @@
 //! Reports the metadata and attributes that cannot reach the container as they are written.
 
+use crate::context::target::{self, NATIVE_16_BIT_FLAG, Target};
+use crate::context::{Context, root_signature};
 use crate::diagnostic::{Diagnostic, Fallible, error};
-use crate::dxil::root_signature;
 use crate::ir::{Editor, Function};
-use crate::target::{self, NATIVE_16_BIT_FLAG, Target};
 
 const DENORMAL_MODE: &str = "fp32-denorm-mode";
 /// The `dx.*` lists that we read.
 const KNOWN_LISTS: [&[u8]; 2] = [b"dx.valver", b"dx.rootsignatures"];
 
-pub fn run(b: &Editor<'_>, target: Target) -> Fallible {
-    let warn = |message: String| b.report(Diagnostic::warning(message));
+pub fn run(b: &Editor<'_>, cx: &Context, target: Target) -> Fallible {
+    let warn = |message: String| cx.warn(Diagnostic::warning(message));
     let stated = b.named_metadata(c"dx.valver");
     let used = b.metadata_words(&[1, target.validator]);
     if stated.iter().any(|&version| version != used) {

@@ -1,9 +1,11 @@
 //! Runs `llvm.global_ctors` and `llvm.global_dtors`, since a shader has no start-up code for them.
 
 use super::{growth, linkage};
+use crate::context::Context;
+use crate::context::target::{self, Target};
 use crate::diagnostic::{Fallible, Outcome, error};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Inst, Module, Value, View};
-use crate::target::{self, Target};
 
 pub const CONSTRUCTORS: &str = "llvm.global_ctors";
 pub const DESTRUCTORS: &str = "llvm.global_dtors";
@@ -40,12 +42,13 @@ pub fn call_from_entries(b: &Editor<'_>, target: Target) -> Fallible {
         )
         .note(format!("the thread that calls `{}` ends in another library", export.name())));
     }
-    // Clang's entry points call both lists themselves. Only a library still has the lists.
-    let is_empty = constructors.is_empty() && destructors.is_empty();
-    if is_empty || (target.is_library() && target::is_from_clang_hlsl(**b)) {
+    if constructors.is_empty() && destructors.is_empty() {
         return Ok(());
     }
-    for entry in b.definitions().filter(|&function| target::is_entry(function)) {
+    let needs_calls = |&f: &Function<'_>| {
+        target::is_entry(f) && f.string_attribute(target::RUNS_CONSTRUCTORS).is_none()
+    };
+    for entry in b.definitions().filter(needs_calls) {
         if let Some(&call) = entry.calls().first() {
             return Err(error!(
                 "an entry point that runs constructors or destructors cannot be called"
@@ -69,11 +72,11 @@ fn first_export(view: View<'_>, target: Target) -> Option<Function<'_>> {
 
 /// Needs: inlined code and forwarded handles, after which most constructors do nothing.
 /// Leaves: no constructors. An export runs the remaining ones if its thread has not yet.
-pub fn run(module: &mut Module<'_>) -> Outcome {
-    if module.view().global(CONSTRUCTORS).is_none() {
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
+    if module.inspect(|view| view.global(CONSTRUCTORS).is_none()) {
         return Ok(());
     }
-    let target = Target::of(module.view())?;
+    let target = cx.target_of(module)?;
     let mut gathered = None;
     module.edit(|b| {
         let mut constructors = list(**b, CONSTRUCTORS)?;
@@ -90,9 +93,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
     })?;
     if let Some(name) = gathered {
         // First, since a constructor may itself be an export, which is about to call this.
-        growth::check(module.view(), &|function| {
-            function.name() == name || target.is_root(function)
-        })?;
+        module.inspect(|view| growth::check(view, &|f| f.name() == name || target.is_root(f)))?;
         module.inline_into(|function| function.name() == name);
         module.edit(|b| {
             b.function(&name).into_iter().for_each(|all| call_once_from_exports(b, target, all));

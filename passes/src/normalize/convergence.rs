@@ -3,6 +3,7 @@
 //!
 //! So it gets such a path, which is never taken. That makes `untangle` nest the loop around it.
 
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Intrinsic, Map, OrderedSet, Value};
 
 /// The condition of those branches, which is true, and which no pass of LLVM's folds.
@@ -12,7 +13,7 @@ pub fn hold_in_loops(b: &Editor<'_>) {
     if b.calls_to(|which| which == Intrinsic::ConvergenceLoop).is_empty() {
         return;
     }
-    let (mut flows, mut calls) = (Map::default(), cross_lane_calls(b));
+    let (mut flows, mut calls) = (Map::default(), wave_calls(b));
     calls.retain(|&call| {
         let (block, loops) = (call.block(), loop_tokens(call).count());
         let flow = flows.entry(block.function()).or_insert_with(|| block.function().flow());
@@ -38,13 +39,13 @@ fn loop_tokens(call: Value<'_>) -> impl Iterator<Item = Value<'_>> {
 }
 
 /// Direct or not.
-fn cross_lane_calls<'a>(b: &Editor<'a>) -> Vec<Value<'a>> {
-    let is_cross_lane = |&function: &Function<'a>| {
-        Intrinsic::of(function).is_some_and(Intrinsic::is_cross_lane)
-            || crate::permute::is_permute(function)
+fn wave_calls<'a>(b: &Editor<'a>) -> Vec<Value<'a>> {
+    let is_wave_operation = |&function: &Function<'a>| {
+        Intrinsic::of(function).is_some_and(Intrinsic::is_wave_operation)
+            || crate::ir::library::is_permute(function)
     };
     let (mut callees, mut calls): (OrderedSet<_>, _) =
-        (b.functions().filter(is_cross_lane).collect(), Vec::new());
+        (b.functions().filter(is_wave_operation).collect(), Vec::new());
     for index in 0.. {
         let Some(callee) = callees.get_index(index) else { break };
         let own = callee.calls();

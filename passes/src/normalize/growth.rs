@@ -1,8 +1,9 @@
 //! Foresees how large the code will get, so that too much is refused before any of it is built.
 
+use crate::context::limits;
 use crate::diagnostic::{Fallible, error};
+use crate::ir::prelude::*;
 use crate::ir::{BinaryOp, Function, Inst, Map, Value, View};
-use crate::limits;
 
 /// Refuses recursion, and inlining that would grow too far. Says whether there is any to do.
 pub fn check<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> Fallible<bool> {
@@ -78,5 +79,5 @@ fn weight(instruction: Value<'_>) -> u64 {
         Some(op) if op.is_division() => 200 * limbs,
         _ => limbs,
     };
-    u64::from(ty.lanes()) * per_lane
+    u64::from(ty.lane_count()) * per_lane
 }

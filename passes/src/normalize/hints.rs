@@ -3,18 +3,19 @@
 //! HLSL claims `nnan` and `ninf` everywhere, and its users still pass NaNs. So those two flags
 //! are hidden from LLVM's passes here, and [`restore_fast_math`] brings them back at the end.
 
+use crate::context::target;
 use crate::diagnostic::{Fallible, ORIGIN, Outcome};
+use crate::ir::prelude::*;
 use crate::ir::{CastOp, Editor, FastMath, Inst, Intrinsic, Module, Rewrite, Support, Type, Value};
-use crate::target;
 
 pub const BRANCH_HINT: &str = "hlsl.controlflow.hint";
 
-pub fn strip(module: &mut Module<'_>) -> Outcome {
-    super::control_flow::lower_computed_jumps(module)?;
+pub fn strip(module: &mut Module) -> Outcome {
+    super::computed_jumps::run(module)?;
     module.replace_symbols(|view| {
         view.aliases().find(|alias| alias.is_used()).map(|alias| (alias, alias.operand(0)))
     });
-    if module.view().instructions().any(|instruction| instruction.inst() == Inst::Invoke) {
+    if module.inspect(|view| view.instructions().any(|it| it.inst() == Inst::Invoke)) {
         // Nothing throws on a GPU.
         module.run_stock("lower-invoke")?;
     }
@@ -63,7 +64,7 @@ pub fn strip(module: &mut Module<'_>) -> Outcome {
 
 /// LLVM 22 folds a bitcast of a constant wrongly unless one count of lanes divides the other.
 fn regroup_through_integer<'a>(b: &Editor<'a>, from: Value<'a>, to: Type<'a>) -> Rewrite<'a> {
-    let (old, new) = (from.ty().lanes(), to.lanes());
+    let (old, new) = (from.ty().lane_count(), to.lane_count());
     if old.max(new) % old.min(new) == 0 {
         return Rewrite::Keep;
     }
@@ -91,7 +92,7 @@ fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
 }
 
 /// Only the tokens and bundles of controlled convergence.
-pub fn strip_convergence(module: &mut Module<'_>) -> Outcome {
+pub fn strip_convergence(module: &mut Module) -> Outcome {
     module.rewrite(|b, call| {
         Ok(match call.intrinsic() {
             Some(which) if which.is_convergence_token() => Rewrite::Erase,

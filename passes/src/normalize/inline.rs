@@ -3,15 +3,19 @@
 
 use super::pointer_calls::{self, Allowance};
 use super::{constructors, growth, linkage, optimizer};
+use crate::context::Context;
+use crate::context::limits;
+use crate::context::target::Target;
 use crate::diagnostic::{Outcome, error};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Support, Value, View};
-use crate::limits;
-use crate::target::Target;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
-    let target = Target::of(module.view())?;
-    let constructors = constructors::list(module.view(), constructors::CONSTRUCTORS)?;
-    let kept: Vec<_> = constructors.iter().map(|f| f.name_bytes()).collect();
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
+    let target = cx.target_of(module)?;
+    let kept = module.inspect(|view| {
+        let constructors = constructors::list(view, constructors::CONSTRUCTORS);
+        constructors.map(|list| list.iter().map(|f| f.name_bytes()).collect::<Vec<_>>())
+    })?;
     let is_kept =
         |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
     module.edit(|b| {
@@ -24,7 +28,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 
     let mut allowance = Allowance::default();
     for depth in 0.. {
-        let has_calls = growth::check(module.view(), &is_kept)?;
+        let has_calls = module.inspect(|view| growth::check(view, &is_kept))?;
         module.inline_into(is_kept);
         module.delete_bodies(|function| !is_kept(function) && !is_reached_by_pointer(function));
         let localized = localize_globals(module, target)?;
@@ -52,7 +56,7 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
                 error.on(first).note("these calls may be recursive, and DXIL has no recursion")
             })?;
             calls.retain(|&call| pointer_calls::is_indirect(call));
-            pointer_calls::make_direct(b, calls, &mut allowance)
+            pointer_calls::make_direct(b, target, calls, &mut allowance)
         })?;
         if is_done {
             break;
@@ -68,10 +72,11 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
     })
 }
 
-fn keep_locals_in_registers(module: &mut Module<'_>) -> Outcome {
+fn keep_locals_in_registers(module: &mut Module) -> Outcome {
     module.simplify_functions();
     let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
-    let has_locals = module.view().definitions().any(|f| f.entry().instructions().any(is_alloca));
+    let has_locals =
+        module.inspect(|view| view.definitions().any(|f| f.entry().instructions().any(is_alloca)));
     if has_locals {
         module.run_stock("function(sroa<modify-cfg>)")?;
         module.wrap_token_like_phis();
@@ -121,7 +126,7 @@ fn is_reached_by_pointer(function: Function<'_>) -> bool {
 /// A static variable lives as long as its thread. So if it is small, and only the one entry point
 /// uses it, it is a local, which SROA can keep in registers. Says whether there was one.
 fn localize_globals(
-    module: &mut Module<'_>,
+    module: &mut Module,
     target: Target,
 ) -> Result<bool, crate::diagnostic::Diagnostics> {
     const LARGEST: u64 = 256;
@@ -136,11 +141,10 @@ fn localize_globals(
             is_variable && is_plain && global.is_used() && view.size_of(ty) <= LARGEST
         })
     }
-    let view = module.view();
-    if target.is_library()
-        || view.definitions().count() != 1
-        || !view.globals().any(|g| is_candidate(view, *g))
-    {
+    let applies = module.inspect(|view| {
+        view.definitions().count() == 1 && view.globals().any(|g| is_candidate(view, *g))
+    });
+    if target.is_library() || !applies {
         return Ok(false);
     }
     module.expand_constants(is_candidate);

@@ -2,13 +2,15 @@
 //! visible outside the module is internal.
 
 use super::constructors::{CONSTRUCTORS, DESTRUCTORS};
+use crate::context::Context;
+use crate::context::target::Target;
 use crate::diagnostic::Outcome;
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Module, Rewrite, Set, Value, ValueKind, Values, View};
-use crate::target::Target;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
-        let target = Target::of(**b)?;
+        let target = cx.target(**b)?;
         erase_advisory_lists(b);
         if target.is_library() {
             b.aliases()
@@ -54,17 +56,17 @@ fn export_alias<'a>(b: &Editor<'a>, alias: Value<'a>) {
     let name = alias.name();
     b.rename(alias, "");
     b.make_internal(alias);
-    let export = b.define_function(&name, function.signature());
+    let export = b.define_function(&name, function.function_type());
     let result = b.call(function, &export.parameters().collect::<Values<'a>>());
     b.ret(Some(result).filter(|result| !result.ty().is_void()));
 }
 
 /// Nothing is linked to a shader, so there an `extern_weak` symbol is null. Only comparisons are
 /// folded: a call or an access that they do not guard stays, and is refused by name.
-pub fn resolve_optional_symbols(module: &mut Module<'_>, target: Target) -> Outcome {
-    let view = module.view();
-    let has_optional =
-        view.functions().any(|f| f.is_optional()) || view.globals().any(|g| g.is_optional());
+pub fn resolve_optional_symbols(module: &mut Module, target: Target) -> Outcome {
+    let has_optional = module.inspect(|view| {
+        view.functions().any(|f| f.is_optional()) || view.globals().any(|g| g.is_optional())
+    });
     if target.is_library() || !has_optional {
         return Ok(());
     }
@@ -81,7 +83,7 @@ pub fn resolve_optional_symbols(module: &mut Module<'_>, target: Target) -> Outc
 }
 
 /// Erases the globals and declarations that no function body reaches.
-pub fn remove_unused(module: &mut Module<'_>) -> Outcome {
+pub fn remove_unused(module: &mut Module) -> Outcome {
     module.edit(|b| {
         let symbols =
             b.globals().map(|global| *global).chain(b.functions().map(|function| *function));

@@ -3,8 +3,9 @@
 mod callees;
 pub mod check;
 pub mod check_metadata;
+pub mod check_types;
+mod computed_jumps;
 pub mod constructors;
-pub mod control_flow;
 pub mod convergence;
 mod growth;
 pub mod hints;

@@ -1,36 +1,29 @@
 //! Runs LLVM's optimizer, and first tells it what it does not know of a GPU.
 
-use dxil_writer::flags::Flags;
-use dxil_writer::shader::Class;
+use dxil::Class;
+use dxil::ops::{Effects, Op};
 
 use super::hints;
+use crate::context::op_calls::{self, called_op};
+use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
-use crate::dxil::ops::{self, Op};
-use crate::dxil::resource::HandleType;
+use crate::ir::pointers::{declared_type, root_of};
+use crate::ir::prelude::*;
 use crate::ir::{
     Editor, FastMath, Function, Inst, Intrinsic, Module, OrderedSet, Promise, Rewrite, Value, View,
 };
-use crate::memory::{self, declared_type, root_of};
-use crate::target::Architecture;
 
 /// The attachment of the fences that [`guard`] adds.
 const OUR_FENCE: &str = "dxil.guard";
 
-/// These passes change no branch, so each wave operation keeps its lanes.
+/// These passes change no branch, so each wave operation keeps its threads.
 const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
     instcombine<no-verify-fixpoint>,reassociate,instcombine<no-verify-fixpoint>,dse)";
 
 /// Needs: inlined code without hints, so that no `nnan` or `ninf` is exploited.
-pub fn optimize(module: &mut Module<'_>) -> Outcome {
-    let level = module.options.optimization_level;
-    if level == 0 {
-        return Ok(());
-    }
-    // Once a vector's loads are merged, a store of one lane can no longer be told from the others.
-    memory::lanes::run(module)?;
-    let crosses_lanes = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Lanes);
-    let has_lane_operations = module.view().functions().any(crosses_lanes);
-    match has_lane_operations {
+pub fn optimize(module: &mut Module, level: u8) -> Outcome {
+    let is_wave_operation = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Wave);
+    match module.inspect(|view| view.functions().any(is_wave_operation)) {
         true => run_stock(module, KEEPING_BRANCHES)?,
         false => run_stock(module, &format!("default<O{level}>"))?,
     }
@@ -41,17 +34,13 @@ pub fn optimize(module: &mut Module<'_>) -> Outcome {
         }
         Ok(Rewrite::Keep)
     })?;
-    hints::strip(module)?;
-    memory::intrinsics::expand_all(module)
+    hints::strip(module)
 }
 
 /// Runs LLVM's passes between [`guard`] and the removal of its fences.
-pub fn run_stock(module: &mut Module<'_>, pipeline: &str) -> Outcome {
-    if Architecture::of(module.view()) != Architecture::Dxil {
-        return module.run_stock(pipeline);
-    }
+pub fn run_stock(module: &mut Module, pipeline: &str) -> Outcome {
     guard(module)?;
-    let has_fences = has_writable_texels(module.view());
+    let has_fences = module.inspect(has_writable_texels);
     module.run_stock(pipeline)?;
     module.wrap_token_like_phis();
     if !has_fences {
@@ -65,7 +54,7 @@ pub fn run_stock(module: &mut Module<'_>, pipeline: &str) -> Outcome {
 }
 
 /// Leaves: a module that LLVM's passes can optimize without changing what a GPU computes.
-pub fn guard(module: &mut Module<'_>) -> Outcome {
+pub fn guard(module: &mut Module) -> Outcome {
     correct_attributes(module)?;
     module.edit(|b| {
         fence_texel_stores(b);
@@ -76,17 +65,17 @@ pub fn guard(module: &mut Module<'_>) -> Outcome {
 /// What a function shares with other threads.
 #[derive(Clone, Copy, PartialEq)]
 enum Sharing {
-    /// Values, with the lanes that call it together.
-    Lanes,
+    /// Values, with the threads of the wave that call it together.
+    Wave,
     Memory,
 }
 
 fn sharing(function: Function<'_>) -> Option<Sharing> {
     let op = match Intrinsic::of(function) {
-        Some(which) => Op::lowering(which)?.0,
-        None if crate::permute::is_permute(function) => return Some(Sharing::Lanes),
+        Some(which) => op_calls::lowering(which)?.0,
+        None if crate::ir::library::is_permute(function) => return Some(Sharing::Wave),
         None if function.name_starts_with(b"dx.op.") => {
-            let ops = function.calls().into_iter().filter_map(Op::of_call);
+            let ops = function.calls().into_iter().filter_map(called_op);
             return ops.into_iter().find_map(sharing_of);
         }
         None => return None,
@@ -95,17 +84,17 @@ fn sharing(function: Function<'_>) -> Option<Sharing> {
 }
 
 fn sharing_of(op: &Op) -> Option<Sharing> {
-    match op.code {
-        ops::BARRIER => Some(Sharing::Memory),
-        _ => op.sets.has(Flags::WAVE_OPS | Flags::USES_DERIVATIVES).then_some(Sharing::Lanes),
+    match op.effects {
+        effects if effects.contains(Effects::SYNCHRONIZES) => Some(Sharing::Memory),
+        effects => effects.contains(Effects::CONVERGENT).then_some(Sharing::Wave),
     }
 }
 
 /// LLVM 22 says that its barrier is `nosync` and that derivatives are not `convergent`, and front
 /// ends declare newer intrinsics as they like. What is false of a callee is false of its callers.
-pub fn correct_attributes(module: &mut Module<'_>) -> Outcome {
+pub fn correct_attributes(module: &mut Module) -> Outcome {
     module.edit(|b| {
-        for kind in [Sharing::Lanes, Sharing::Memory] {
+        for kind in [Sharing::Wave, Sharing::Memory] {
             let is_source = |&f: &Function<'_>| f.is_declaration() && sharing(f) == Some(kind);
             let mut functions: OrderedSet<_> = b.functions().filter(is_source).collect();
             for index in 0.. {
@@ -121,7 +110,7 @@ pub fn correct_attributes(module: &mut Module<'_>) -> Outcome {
 
 fn correct<'a>(b: &Editor<'a>, function: Function<'a>, calls: &[Value<'a>], kind: Sharing) {
     let false_claims: &[_] = match kind {
-        Sharing::Lanes => &["speculatable"],
+        Sharing::Wave => &["speculatable"],
         Sharing::Memory => &["speculatable", "nosync", "nocallback", "memory"],
     };
     for &holder in calls.iter().chain([&*function]) {
@@ -145,7 +134,7 @@ fn is_writable_texel(pointer: Value<'_>) -> bool {
 }
 
 fn has_writable_texels(view: View<'_>) -> bool {
-    view.calls_to(memory::is_pointer_into_resource).into_iter().any(is_writable_texel)
+    view.calls_to(Intrinsic::gives_resource_pointer).into_iter().any(is_writable_texel)
 }
 
 /// A typed resource converts what is stored to its format, so a later load need not give it back.
@@ -157,13 +146,11 @@ fn fence_texel_stores(b: &Editor<'_>) {
     for instruction in b.instructions() {
         let root = root_of(match instruction.inst() {
             Inst::Store { pointer, .. } => pointer,
-            Inst::Intrinsic(which) if memory::intrinsics::is_block_move(which) => {
-                instruction.operand(0)
-            }
+            Inst::Intrinsic(which) if which.is_block_move() => instruction.operand(0),
             _ => continue,
         });
         let may_be_texel = match root.intrinsic() {
-            Some(which) if memory::is_pointer_into_resource(which) => is_writable_texel(root),
+            Some(which) if which.gives_resource_pointer() => is_writable_texel(root),
             _ => declared_type(root).is_none(),
         };
         if may_be_texel {

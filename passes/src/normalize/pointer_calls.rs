@@ -1,9 +1,10 @@
 //! Turns each call through a pointer into a choice among direct calls.
 
 use super::callees::PointsTo;
+use crate::context::target::Target;
 use crate::diagnostic::{Fallible, error};
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Inst, Map, Rewrite, Set, Value, ValueKind, Values};
-use crate::target::Target;
 
 /// Counts the calls of functions that may be recursive. Inlining such a function can still end,
 /// when constants decide its branches, so each is tried until this runs out.
@@ -14,17 +15,19 @@ pub struct Allowance(Option<usize>);
 pub fn is_indirect(call: Value<'_>) -> bool {
     let Inst::Call(callee) = call.inst() else { return false };
     match callee.as_function() {
-        Some(function) => !function.is_declaration() && function.signature() != call.called_type(),
+        Some(function) => {
+            !function.is_declaration() && function.function_type() != call.called_type()
+        }
         None => callee.kind() != ValueKind::InlineAssembly,
     }
 }
 
 pub fn make_direct<'a>(
     b: &Editor<'a>,
+    target: Target,
     calls: Vec<Value<'a>>,
     allowance: &mut Allowance,
 ) -> Fallible {
-    let target = Target::of(**b)?;
     let mut analysis = PointsTo::new(**b, |function| target.is_root(function));
     let choices = calls
         .into_iter()
@@ -61,7 +64,7 @@ fn candidates<'a>(analysis: &mut PointsTo<'a>, call: Value<'a>) -> Fallible<Vec<
         ));
     }
     let fits = |function: &Function<'a>| {
-        function.signature() == call.called_type() && function.ty() == call.callee().ty()
+        function.function_type() == call.called_type() && function.ty() == call.callee().ty()
     };
     let fitting: Vec<_> = callees.functions.iter().copied().filter(fits).collect();
     if fitting.is_empty() && (callees.is_open || !callees.functions.is_empty()) {

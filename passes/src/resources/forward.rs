@@ -1,14 +1,14 @@
 //! Front ends keep handles in globals and allocas. Where a place only ever holds one handle, a
 //! load from it becomes the call that made the handle. The memory pass takes all other cases.
 
-use super::cbuffers::is_handle;
+use crate::context::resource::{is_binding_call, is_handle};
 use crate::diagnostic::{Fallible, Outcome, error};
-use crate::dxil::resource::{NAME, is_binding, is_binding_call};
-use crate::ir::{Editor, Inst, Module, OrderedMap, OrderedSet, Set, Value, ValueKind};
-use crate::memory;
+use crate::ir::pointers::{constant_step, root_of};
+use crate::ir::prelude::*;
+use crate::ir::{Editor, Inst, Intrinsic, Module, OrderedMap, OrderedSet, Set, Value, ValueKind};
 
-/// For the pipeline: also erases the stores that nothing reads any more.
-pub fn run(module: &mut Module<'_>) -> Outcome {
+/// Also erases the stores that nothing reads any more.
+pub fn run(module: &mut Module) -> Outcome {
     // A forwarded handle may be stored in turn.
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -23,38 +23,19 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
     Ok(())
 }
 
-/// As LLVM's pass, to which a second handle in one place is an error.
-pub fn run_strictly(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| {
-        objects(b).iter().try_for_each(|object| b.attempt(forward(b, object, true).map(drop)))
-    })
-}
-
-/// Erases the handles that nothing reads.
-pub fn remove_unused(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| {
-        objects(b).iter().for_each(|object| erase_if_unread(b, object));
-        for call in b.calls_to(is_binding) {
-            b.discard_if_unused(call);
-            b.discard_if_unused(call.operand(NAME));
-        }
-        Ok(())
-    })
-}
-
 /// A global or alloca that receives a handle, and is only loaded and stored at known offsets.
-struct Object<'a> {
+pub struct Object<'a> {
     root: Value<'a>,
     loads: Vec<(i64, Value<'a>)>,
     stores: Vec<(i64, Value<'a>)>,
     pointers: Vec<Value<'a>>,
 }
 
-fn objects<'a>(b: &Editor<'a>) -> Vec<Object<'a>> {
+pub fn objects<'a>(b: &Editor<'a>) -> Vec<Object<'a>> {
     let mut roots = OrderedSet::default();
-    for user in b.calls_to(is_binding).into_iter().flat_map(Value::users) {
+    for user in b.calls_to(Intrinsic::is_binding).into_iter().flat_map(Value::users) {
         if let Inst::Store { pointer, .. } = user.inst() {
-            roots.insert(memory::root_of(pointer));
+            roots.insert(root_of(pointer));
         }
     }
     roots.into_iter().filter_map(|root| describe(b, root)).collect()
@@ -73,7 +54,7 @@ fn describe<'a>(b: &Editor<'a>, root: Value<'a>) -> Option<Object<'a>> {
                 Inst::Load(_) => object.loads.push((offset, user)),
                 Inst::Store { value, .. } if value != pointer => object.stores.push((offset, user)),
                 Inst::Gep(_) => {
-                    pending.push((offset.wrapping_add(memory::constant_step(**b, user)?), user))
+                    pending.push((offset.wrapping_add(constant_step(**b, user)?), user))
                 }
                 _ if user.is_constant() && !user.is_used() && user.as_global().is_none() => {}
                 _ if user.intrinsic().is_some_and(|which| which.name().contains("lifetime")) => {}
@@ -84,8 +65,8 @@ fn describe<'a>(b: &Editor<'a>, root: Value<'a>) -> Option<Object<'a>> {
     Some(object)
 }
 
-/// Says whether it replaced a load.
-fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible<bool> {
+/// Says whether it replaced a load. With `is_strict`, a second handle in one object is an error.
+pub fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible<bool> {
     let is_same = |first: Value<'a>, second: Value<'a>| first.operands().eq(second.operands());
     let mut held: OrderedMap<i64, Option<Value<'a>>> = OrderedMap::default();
     for &(offset, store) in &object.stores {
@@ -105,7 +86,7 @@ fn forward<'a>(b: &Editor<'a>, object: &Object<'a>, is_strict: bool) -> Fallible
                     error!("Handle at \"{second}\" overwrites handle at \"{first}\"").on(store)
                 );
             }
-            (place, _) => *place = None,
+            (held, _) => *held = None,
         }
     }
     let mut changed = false;
@@ -131,7 +112,7 @@ fn comes_first<'a>(first: Value<'a>, second: Value<'a>) -> bool {
         && entry.instructions().find(|&i| i == first || i == second) == Some(first)
 }
 
-fn erase_if_unread<'a>(b: &Editor<'a>, object: &Object<'a>) {
+pub fn erase_if_unread<'a>(b: &Editor<'a>, object: &Object<'a>) {
     let is_shared = object.root.ty() != b.pointer(0) || object.root.is_declaration();
     if is_shared || object.loads.iter().any(|(_, load)| load.is_used()) {
         return;

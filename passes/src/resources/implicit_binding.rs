@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use dxil_writer::shader::{Binding, Class};
+use dxil::{Binding, Class};
 
+use crate::context::resource::{self, HandleType, INDEX, NAME};
 use crate::diagnostic::{Outcome, error};
-use crate::dxil::resource::{self, HandleType, INDEX, NAME};
+use crate::ir::prelude::*;
 use crate::ir::{Intrinsic, Map, Module};
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module) -> Outcome {
     module.edit(|b| {
         let mut by_order: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for call in b.calls_to(|which| which == Intrinsic::HandleFromImplicitBinding) {
@@ -69,5 +70,33 @@ impl FreeRegisters {
         let lower = self.ranges(class, space).iter().find(fits)?.0;
         self.reserve(Binding { class, space, lower, count });
         Some(lower)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::ir::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_resource_gets_the_first_registers_that_are_free(
+            taken in prop::collection::vec((0..40_u32, 1..6_u32), 0..8),
+            counts in prop::collection::vec(1..6_u32, 1..6),
+        ) {
+            let range = |lower, count| Binding { class: Class::Uav, space: 0, lower, count };
+            let mut taken: Vec<_> = taken.into_iter().map(|(lower, count)| range(lower, count)).collect();
+            let mut free = FreeRegisters::default();
+            taken.iter().for_each(|&binding| free.reserve(binding));
+            for count in counts {
+                let first = (0..).find(|&lower| !taken.iter().any(|it| it.overlaps(range(lower, count))));
+                prop_assert_eq!(free.allocate(Class::Uav, 0, count), first);
+                taken.extend(first.map(|lower| range(lower, count)));
+            }
+        }
     }
 }

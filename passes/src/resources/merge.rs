@@ -1,17 +1,18 @@
 //! Merges neighbouring accesses to one element of a structured buffer into one of up to four lanes.
 //! Needs: scalar code, in which equal handles and indices are the same value.
 
-use dxil_writer::shader::{Class, Kind};
+use dxil::{Class, Kind};
 
+use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
-use crate::dxil::resource::HandleType;
+use crate::ir::prelude::*;
+use crate::ir::vectors::{lane_uses, scalars_of};
 use crate::ir::{Block, Editor, Inst, Intrinsic, Module, Type, Value, Values};
-use crate::lower::{lane_uses, scalars_of};
 
 /// Bounds the search, and how far an access moves.
 const MOST_OPEN: usize = 16;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module) -> Outcome {
     module.edit(|b| {
         b.functions().flat_map(|function| function.blocks()).for_each(|block| merge_in(b, block));
         Ok(())
@@ -82,8 +83,8 @@ impl<'a> Group<'a> {
         };
         let (handle, index, offset) = (call.operand(0), call.operand(1), call.operand(2).as_u32()?);
         let handle_type =
-            HandleType::of(handle.ty()).ok().filter(|ty| ty.kind == Kind::STRUCTURED_BUFFER)?;
-        let bytes = offset..offset.checked_add(ty.lanes() * ty.bits() / 8)?;
+            HandleType::of(handle.ty()).ok().filter(|ty| ty.kind == Kind::StructuredBuffer)?;
+        let bytes = offset..offset.checked_add(ty.lane_count() * ty.bits() / 8)?;
         let (is_read_only, calls) = (handle_type.class != Class::Uav, vec![(offset, call)]);
         let group =
             Self { is_store, is_read_only, handle, index, scalar: ty.scalar(), bytes, calls };

@@ -1,6 +1,5 @@
 //! Passes about which resources a module uses, and where they are bound.
 
-pub mod cbuffers;
 pub mod forward;
 pub mod implicit_binding;
 pub mod merge;

@@ -1,24 +1,25 @@
 //! Checks the resources that optimizing has left: counters, overlaps and the root signature.
 
+use crate::context::Context;
+use crate::context::resource::{self, Bound, INDEX};
+use crate::context::root_signature;
+use crate::context::target::Target;
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
-use crate::dxil::resource::{self, INDEX, Resource};
-use crate::dxil::root_signature;
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Intrinsic, Module, Value};
-use crate::target::Target;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let resources = resource::collect(**b)?;
         resources.iter().try_for_each(|resource| b.attempt(check_counter(resource)))?;
         for (index, first) in resources.iter().enumerate() {
-            let overlaps =
-                |other: &&Resource<'_>| first.facts.binding.overlaps(other.facts.binding);
+            let overlaps = |other: &&Bound<'_>| first.facts.binding.overlaps(other.facts.binding);
             for second in resources[index + 1..].iter().take_while(overlaps) {
                 b.attempt(Err(overlap(first, second)))?;
             }
         }
-        let is_library = Target::of(**b)?.is_library();
-        for (function, signature) in root_signature::read_all(**b)? {
+        let is_library = cx.target(**b)?.is_library();
+        for (function, root) in root_signature::read_all(**b)? {
             let is_used = |call: &Value<'_>| {
                 !is_library || call.function().is_some_and(|f| f.name() == function.name())
             };
@@ -26,8 +27,8 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
                 .iter()
                 .filter(|resource| resource.handles.iter().any(is_used))
                 .map(|resource| &resource.facts);
-            for error in root_signature::check_bindings(&signature, used) {
-                b.attempt(Err(error.within(function)))?;
+            for error in dxil::root_signature::check_bindings(&root, used) {
+                b.attempt(Err(Diagnostic::error(error).within(function)))?;
             }
         }
         Ok(())
@@ -35,12 +36,11 @@ pub fn run(module: &mut Module<'_>) -> Outcome {
 }
 
 /// What only a container cannot hold. A pass that runs alone takes such resources.
-pub fn check_declarable(b: &Editor<'_>) -> Fallible {
-    let target = Target::of(**b)?;
+pub fn check_declarable(b: &Editor<'_>, target: Target) -> Fallible {
     for resource in resource::collect(**b)? {
         let (binding, first) = (resource.facts.binding, resource.handles[0]);
         b.attempt(resource.handle_type.check(**b, target).map_err(|error| error.on(first)))?;
-        let is_bounded = binding.count != dxil_writer::shader::Binding::UNBOUNDED;
+        let is_bounded = binding.count != dxil::Binding::UNBOUNDED;
         if is_bounded && binding.lower.checked_add(binding.count - 1).is_none() {
             b.attempt(Err(error!("`{}` goes past the last register", resource.name()).on(first)))?;
         }
@@ -60,7 +60,7 @@ pub fn check_declarable(b: &Editor<'_>) -> Fallible {
     Ok(())
 }
 
-fn check_counter(resource: &Resource<'_>) -> Fallible {
+fn check_counter(resource: &Bound<'_>) -> Fallible {
     let users = resource.handles.iter().flat_map(|handle| handle.users());
     let updates: Vec<_> =
         users.filter(|user| user.intrinsic() == Some(Intrinsic::UpdateCounter)).collect();
@@ -74,7 +74,7 @@ fn check_counter(resource: &Resource<'_>) -> Fallible {
     }
 }
 
-fn overlap<'a>(first: &Resource<'a>, second: &Resource<'a>) -> Diagnostic {
+fn overlap<'a>(first: &Bound<'a>, second: &Bound<'a>) -> Diagnostic {
     let [a, b] = [first, second]
         .map(|r| format!("resource {} at register {}", r.name(), r.facts.binding.lower));
     error!("{a} overlaps with {b} in space {}", first.facts.binding.space)

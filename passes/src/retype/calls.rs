@@ -1,21 +1,8 @@
 //! Splits a call to a lane-wise intrinsic into one for each lane.
 
-use crate::diagnostic::Outcome;
-use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Support, Type, Value, Values};
-use crate::lower::{constant_lane, inserted_lane};
-
-/// LLVM's `scalarizer`, and then the calls that it leaves whole without a DirectX back end.
-pub fn scalarizer(module: &mut Module<'_>) -> Outcome {
-    module.run_stock("scalarizer")?;
-    module.rewrite(|b, call| {
-        Ok(match call.intrinsic() {
-            Some(which) if which.is_directx() && which.support() == Support::LaneWise => {
-                scalarize_call(b, call, which)
-            }
-            _ => Rewrite::Keep,
-        })
-    })
-}
+use crate::ir::prelude::*;
+use crate::ir::vectors::{constant_lane, inserted_lane};
+use crate::ir::{Editor, Inst, Intrinsic, Rewrite, Type, Value, Values};
 
 /// Gives the scalars of the result: all lanes of one field, then of the next.
 pub(super) fn call_each_lane<'a>(
@@ -29,9 +16,9 @@ pub(super) fn call_each_lane<'a>(
     let (result, lanes) = match ty.is_aggregate() {
         true => (
             b.literal_struct(&ty.members().map(Type::scalar).collect::<Vec<_>>()),
-            ty.member(0).lanes(),
+            ty.member(0).lane_count(),
         ),
-        false => (ty.scalar(), ty.lanes()),
+        false => (ty.scalar(), ty.lane_count()),
     };
     let calls: Values<'a> =
         (0..lanes).map(|lane| b.intrinsic(which, result, &arguments(lane))).collect();
@@ -89,7 +76,7 @@ pub fn scalarize_call<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> 
         b.take_name(vector, call);
         return Rewrite::With(vector);
     }
-    let fields: Vec<_> = scalars.chunks(call.ty().member(0).lanes() as usize).collect();
+    let fields: Vec<_> = scalars.chunks(call.ty().member(0).lane_count() as usize).collect();
     for user in call.users().into_iter().filter(|user| matches!(user.inst(), Inst::ExtractValue(_)))
     {
         gather(user, fields[user.indices()[0] as usize]);

@@ -4,18 +4,20 @@
 //! wider than 64 bits. Leaves: an `i32` for each narrower number, and `i64` limbs, lowest first,
 //! for each wider one. Bits above the number's own are always zero.
 
-use super::{Parts, Scheme};
+use super::{Fragments, Scheme};
+use crate::context::Context;
+use crate::context::target::Target;
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::BinaryOp::{self, *};
+use crate::ir::prelude::*;
 use crate::ir::{CastOp, Editor, Inst, Module, Predicate, Type, Value, Values};
-use crate::target::Target;
 
-pub fn run(module: &mut Module<'_>) -> Outcome {
-    module.edit(|b| super::run(b, &Integers { b, target: Some(Target::of(**b)?) }))
+pub fn run(module: &mut Module, cx: &Context) -> Outcome {
+    module.edit(|b| super::run(b, &Integers { b, target: Some(cx.target(**b)?) }))
 }
 
 /// Only `i8`, in code of any form: what cannot be promoted gets its operands cut back.
-pub fn promote_bytes(module: &mut Module<'_>) -> Outcome {
+pub fn promote_bytes(module: &mut Module) -> Outcome {
     module.edit(|b| super::run(b, &Integers { b, target: None }))
 }
 
@@ -49,15 +51,19 @@ impl<'a> Scheme<'a> for Integers<'a, '_> {
             .collect())
     }
 
-    fn join(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Fallible<Value<'a>> {
+    fn join(&self, ty: Type<'a>, fragments: &[Value<'a>]) -> Fallible<Value<'a>> {
         match self.target {
-            _ if !self.splits(ty) => Ok(parts[0]),
-            None => Ok(self.b.fit(parts[0], ty.bits())),
+            _ if !self.splits(ty) => Ok(fragments[0]),
+            None => Ok(self.b.fit(fragments[0], ty.bits())),
             Some(_) => Err(error!("DXIL has no form of this operation that takes `{ty}`")),
         }
     }
 
-    fn lower(&self, known: &mut Parts<'a>, instruction: Value<'a>) -> Fallible<Option<Values<'a>>> {
+    fn lower(
+        &self,
+        known: &mut Fragments<'a>,
+        instruction: Value<'a>,
+    ) -> Fallible<Option<Values<'a>>> {
         let (b, ty) = (self.b, instruction.ty());
         Ok(Some(match instruction.inst() {
             Inst::Binary(op, left, right) if ty.is_int() => {

@@ -2,20 +2,21 @@
 //! one, or a function does, put together just before and taken apart just after.
 
 use super::calls::call_each_lane;
-use super::{Parts, Scheme};
+use super::{Fragments, Scheme};
+use crate::context::resource::is_padding;
 use crate::diagnostic::{Fallible, Outcome};
+use crate::ir::prelude::*;
+use crate::ir::words;
 use crate::ir::{CastOp, Editor, Inst, Module, Support, Type, TypeKind, Value, Values};
-use crate::resources::cbuffers::is_padding;
-use crate::words;
 
-pub fn split_all(module: &mut Module<'_>) -> Outcome {
+pub fn split_all(module: &mut Module) -> Outcome {
     module.edit(|b| super::run(b, &Members { b, only_holders: false }))?;
     module.wrap_token_like_phis();
     Ok(())
 }
 
 /// Leaves: no pointer or handle inside a vector or an aggregate value.
-pub fn split_holders_of_pointers(module: &mut Module<'_>) -> Outcome {
+pub fn split_holders_of_pointers(module: &mut Module) -> Outcome {
     module.edit(|b| super::run(b, &Members { b, only_holders: true }))
 }
 
@@ -69,24 +70,28 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
         Ok(scalars)
     }
 
-    fn join(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Fallible<Value<'a>> {
-        Ok(self.gather(ty, &mut { parts }))
+    fn join(&self, ty: Type<'a>, fragments: &[Value<'a>]) -> Fallible<Value<'a>> {
+        Ok(self.gather(ty, &mut { fragments }))
     }
 
-    fn lower(&self, known: &mut Parts<'a>, instruction: Value<'a>) -> Fallible<Option<Values<'a>>> {
+    fn lower(
+        &self,
+        known: &mut Fragments<'a>,
+        instruction: Value<'a>,
+    ) -> Fallible<Option<Values<'a>>> {
         let (b, ty) = (self.b, instruction.ty());
         Ok(Some(match instruction.inst() {
             Inst::ExtractValue(whole) => {
                 let range = span(whole.ty(), instruction.indices());
                 match known.0.get(&whole) {
-                    Some(parts) => parts[range].into(),
+                    Some(fragments) => fragments[range].into(),
                     None => self.split(whole)?[range].into(),
                 }
             }
             Inst::InsertValue { aggregate, value } => {
-                let mut parts = known.take(self, aggregate)?;
-                parts[span(ty, instruction.indices())].copy_from_slice(&known.of(self, value)?);
-                parts
+                let mut fragments = known.take(self, aggregate)?;
+                fragments[span(ty, instruction.indices())].copy_from_slice(&known.of(self, value)?);
+                fragments
             }
             Inst::ExtractElement { vector, lane } => {
                 let lane = match known.0.get(&vector) {
@@ -111,7 +116,7 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
                     |at: Option<u32>| at.map_or(ty.scalar().poison(), |at| both[at as usize]);
                 instruction.shuffle_mask().into_iter().map(lane).collect()
             }
-            Inst::Cast(CastOp::BitCast, from) if from.ty().lanes() != ty.lanes() => {
+            Inst::Cast(CastOp::BitCast, from) if from.ty().lane_count() != ty.lane_count() => {
                 self.regroup(known.of(self, from)?, ty)
             }
             Inst::Load(pointer) => {
@@ -120,12 +125,12 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
                     b.set_volatile(load, instruction.is_volatile());
                     load
                 };
-                self.places(instruction, ty, pointer).into_iter().map(load).collect()
+                self.locations(instruction, ty, pointer).into_iter().map(load).collect()
             }
             Inst::Store { value, pointer } => {
-                let places = self.places(instruction, value.ty(), pointer);
+                let locations = self.locations(instruction, value.ty(), pointer);
                 for (scalar, (_, pointer, alignment)) in
-                    known.of(self, value)?.into_iter().zip(places)
+                    known.of(self, value)?.into_iter().zip(locations)
                 {
                     b.set_volatile(b.store(scalar, pointer, alignment), instruction.is_volatile());
                 }
@@ -155,23 +160,23 @@ impl<'a> Members<'a, '_> {
     }
 
     /// The type, address and alignment of each scalar that a load or store moves.
-    fn places(
+    fn locations(
         &self,
         access: Value<'a>,
         ty: Type<'a>,
         pointer: Value<'a>,
     ) -> Vec<(Type<'a>, Value<'a>, u32)> {
-        let (mut places, mut pending) = (Vec::new(), vec![(ty, 0)]);
+        let (mut locations, mut pending) = (Vec::new(), vec![(ty, 0)]);
         while let Some((ty, offset)) = pending.pop() {
             if has_members(ty) {
                 let member = |index| (ty.member(index), offset + self.b.offset_of(ty, index));
                 pending.extend((0..ty.member_count()).rev().map(member));
             } else {
                 let alignment = 1 << (u64::from(access.alignment()) | offset).trailing_zeros();
-                places.push((ty, self.b.advance(pointer, offset), alignment));
+                locations.push((ty, self.b.advance(pointer, offset), alignment));
             }
         }
-        places
+        locations
     }
 
     /// The same bits in lanes of another width. Doubles go by words, which need no `i64`.
@@ -196,12 +201,12 @@ impl<'a> Members<'a, '_> {
             }
             ty => b.bitcast(bits_at(index * ty.bits(), ty.bits()), ty),
         };
-        (0..to.lanes()).map(lane).collect()
+        (0..to.lane_count()).map(lane).collect()
     }
 
     fn lane_by_lane(
         &self,
-        known: &Parts<'a>,
+        known: &Fragments<'a>,
         instruction: Value<'a>,
     ) -> Fallible<Option<Values<'a>>> {
         let (b, ty, inst) = (self.b, instruction.ty(), instruction.inst());
@@ -241,6 +246,6 @@ impl<'a> Members<'a, '_> {
                 b.gep_like(instruction, instruction.gep_source_type(), at(0, lane), &all(lane)[1..])
             }
         };
-        Ok(Some((0..ty.lanes()).map(lane).collect()))
+        Ok(Some((0..ty.lane_count()).map(lane).collect()))
     }
 }

@@ -1,46 +1,51 @@
 //! Replaces each value of a type that DXIL lacks by several of types that it has.
 //!
 //! This file walks the code and handles phis, selects and the edges of a scheme's reach. A scheme
-//! says what the parts of a type are, and how each other instruction computes them.
+//! says what the fragments of a type are, and how each other instruction computes them.
 
 mod calls;
 pub mod integers;
 mod members;
 
-pub use calls::{scalarize_call, scalarizer};
+pub use calls::scalarize_call;
 pub use members::{split_all, split_holders_of_pointers};
 
 use crate::diagnostic::Fallible;
+use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Inst, Map, Type, Value, Values};
 
 trait Scheme<'a> {
     fn splits(&self, ty: Type<'a>) -> bool;
 
-    /// The parts of a value that no lowered instruction gave, such as a constant or an argument.
+    /// The fragments of a value that no lowered instruction gave, such as a constant or an argument.
     fn split(&self, value: Value<'a>) -> Fallible<Values<'a>>;
 
-    fn join(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Fallible<Value<'a>>;
+    fn join(&self, ty: Type<'a>, fragments: &[Value<'a>]) -> Fallible<Value<'a>>;
 
-    /// The parts of an instruction's result, or `None` if it stays, with whole operands.
-    fn lower(&self, known: &mut Parts<'a>, instruction: Value<'a>) -> Fallible<Option<Values<'a>>>;
+    /// The fragments of an instruction's result, or `None` if it stays, with whole operands.
+    fn lower(
+        &self,
+        known: &mut Fragments<'a>,
+        instruction: Value<'a>,
+    ) -> Fallible<Option<Values<'a>>>;
 }
 
 #[derive(Default)]
-struct Parts<'a>(Map<Value<'a>, Values<'a>>);
+struct Fragments<'a>(Map<Value<'a>, Values<'a>>);
 
-impl<'a> Parts<'a> {
+impl<'a> Fragments<'a> {
     fn of(&self, scheme: &impl Scheme<'a>, value: Value<'a>) -> Fallible<Values<'a>> {
-        self.0.get(&value).map_or_else(|| scheme.split(value), |parts| Ok(parts.clone()))
+        self.0.get(&value).map_or_else(|| scheme.split(value), |fragments| Ok(fragments.clone()))
     }
 
-    /// For a chain of insertions, which would take quadratic time if each copied the parts.
+    /// For a chain of insertions, which would take quadratic time if each copied the fragments.
     fn take(&mut self, scheme: &impl Scheme<'a>, value: Value<'a>) -> Fallible<Values<'a>> {
         let moved = value.has_one_use().then(|| self.0.remove(&value)).flatten();
         moved.map_or_else(|| self.of(scheme, value), Ok)
     }
 }
 
-/// Parts are built speculatively, so one that nothing uses leaves no trace.
+/// Fragments are built speculatively, so one that nothing uses leaves no trace.
 fn run<'a>(b: &Editor<'a>, scheme: &impl Scheme<'a>) -> Fallible {
     b.definitions().try_for_each(|function| b.speculatively(|| retype(b, scheme, function)))
 }
@@ -50,7 +55,7 @@ fn retype<'a>(b: &Editor<'a>, scheme: &impl Scheme<'a>, function: Function<'a>) 
     let mut affected = function.instructions_in_order();
     affected.retain(|&instruction| is_split(instruction) || instruction.operands().any(is_split));
 
-    let (mut known, mut phis) = (Parts::default(), Vec::new());
+    let (mut known, mut phis) = (Fragments::default(), Vec::new());
     for parameter in function.parameters().filter(|&parameter| is_split(parameter)) {
         b.before(function.entry().first_non_alloca());
         known.0.insert(parameter, scheme.split(parameter)?);
@@ -59,20 +64,20 @@ fn retype<'a>(b: &Editor<'a>, scheme: &impl Scheme<'a>, function: Function<'a>) 
         b.before(instruction);
         if instruction.is_phi() {
             let shapes = scheme.split(instruction.ty().poison())?;
-            let parts: Values<'a> = shapes.iter().map(|shape| b.phi(shape.ty())).collect();
-            known.0.insert(instruction, parts.clone());
-            phis.push((instruction, parts));
+            let fragments: Values<'a> = shapes.iter().map(|shape| b.phi(shape.ty())).collect();
+            known.0.insert(instruction, fragments.clone());
+            phis.push((instruction, fragments));
             b.erase(instruction);
         } else {
             step(b, scheme, &mut known, instruction).map_err(|error| error.on(instruction))?;
         }
         b.check_growth()?;
     }
-    for (phi, parts) in phis {
+    for (phi, fragments) in phis {
         for (value, block) in phi.incoming() {
             b.before(block.terminator());
-            for (&part, value) in parts.iter().zip(known.of(scheme, value)?) {
-                b.add_incoming(part, value, block);
+            for (&fragment, value) in fragments.iter().zip(known.of(scheme, value)?) {
+                b.add_incoming(fragment, value, block);
             }
         }
     }
@@ -82,11 +87,11 @@ fn retype<'a>(b: &Editor<'a>, scheme: &impl Scheme<'a>, function: Function<'a>) 
 fn step<'a>(
     b: &Editor<'a>,
     scheme: &impl Scheme<'a>,
-    known: &mut Parts<'a>,
+    known: &mut Fragments<'a>,
     instruction: Value<'a>,
 ) -> Fallible {
     let ty = instruction.ty();
-    let parts = match instruction.inst() {
+    let fragments = match instruction.inst() {
         Inst::Freeze(value) => {
             Some(known.of(scheme, value)?.iter().map(|&p| b.freeze(p)).collect())
         }
@@ -96,10 +101,10 @@ fn step<'a>(
         }
         _ => scheme.lower(known, instruction)?,
     };
-    let Some(parts) = parts else {
+    let Some(fragments) = fragments else {
         for (index, operand) in (0..).zip(instruction.operands()) {
-            if let Some(parts) = known.0.get(&operand).filter(|_| operand.is_instruction()) {
-                b.set_operand(instruction, index, scheme.join(operand.ty(), parts)?);
+            if let Some(fragments) = known.0.get(&operand).filter(|_| operand.is_instruction()) {
+                b.set_operand(instruction, index, scheme.join(operand.ty(), fragments)?);
             }
         }
         if scheme.splits(ty) {
@@ -109,9 +114,9 @@ fn step<'a>(
         return Ok(());
     };
     if scheme.splits(ty) {
-        known.0.insert(instruction, parts);
+        known.0.insert(instruction, fragments);
     } else if !ty.is_void() {
-        b.replace_uses(instruction, scheme.join(ty, &parts)?);
+        b.replace_uses(instruction, scheme.join(ty, &fragments)?);
     }
     b.erase(instruction);
     Ok(())

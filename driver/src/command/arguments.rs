@@ -1,0 +1,178 @@
+//! The command line.
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::PossibleValue;
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
+
+use super::report::{Failure, ensure_usage};
+use super::{spelling, watch};
+use crate::compiler::Format;
+use crate::{hlsl, input};
+
+const EXAMPLES: &str = "\
+Options take one dash or two, and a pass's name is an option that runs it.
+
+Examples:
+  dxil-opt shader.ll -o shader.dxil                  a signed container
+  dxil-opt -S shader.ll                              the same, as text
+  dxil-opt shader.hlsl -T cs_6_6 -o shader.dxil      HLSL, through clang 22
+  dxil-opt shaders/ -o out/                          every .ll and .bc below a folder
+  dxil-opt -S -passes=sroa,dxil-op-lower shader.ll   chosen passes, LLVM's among them
+  dxil-opt --dump shader.dxil                        what is in a container
+
+Exit status: 0 for success, 1 for refused input, 2 for wrong usage.";
+
+/// Compiles LLVM IR or HLSL to DXIL, in a signed container.
+#[derive(Parser)]
+#[command(name = "dxil-opt", after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    /// LLVM text or bitcode, HLSL, or folders of them; `-` or nothing is standard input
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+
+    /// The output file, or the folder for a batch [default: standard output]
+    #[arg(short, long, visible_alias = "Fo", value_name = "PATH")]
+    pub output: Option<PathBuf>,
+
+    /// Write text, as --filetype=asm does
+    #[arg(short = 'S', overrides_with = "filetype")]
+    text: bool,
+
+    /// What to write [default: obj; bc if passes are named or the triple is not DXIL's]
+    #[arg(long, value_name = "TYPE")]
+    filetype: Option<Format>,
+
+    /// Write nothing, as --filetype=null does
+    #[arg(long)]
+    disable_output: bool,
+
+    /// Write the result as text to this file too
+    #[arg(long = "Fc", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub listing: Option<PathBuf>,
+
+    /// Run these passes, ours or LLVM's, instead of the whole pipeline
+    #[arg(short, long, value_name = "PASS,...")]
+    pub passes: Vec<String>,
+
+    /// Replace the input's triple, such as with dxil-pc-shadermodel6.6-compute
+    #[arg(long = "mtriple", value_name = "TRIPLE")]
+    pub triple: Option<String>,
+
+    /// Compute carries without DXIL's op 44, which dxil-spirv, and so Proton, mistranslates
+    #[arg(long)]
+    pub no_carry_ops: bool,
+
+    /// How many files of a batch to compile at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Describe any compiler's container, and check its signature
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output"])]
+    pub dump: Option<PathBuf>,
+
+    /// List the passes
+    #[arg(long)]
+    pub print_passes: bool,
+
+    /// Print the HLSL library that is built in, for use as clang's hlsl.h
+    #[arg(long)]
+    pub print_prelude: bool,
+
+    /// Print a shell's completion script
+    #[arg(long, value_name = "SHELL")]
+    pub completions: Option<clap_complete::Shell>,
+
+    /// Compile the files that a batch sends to standard input
+    #[arg(long, hide = true)]
+    pub worker: bool,
+
+    #[command(flatten, next_help_heading = "Watching the passes")]
+    pub watch: watch::WatchOptions,
+
+    #[command(flatten, next_help_heading = "HLSL, as for dxc")]
+    pub hlsl: hlsl::HlslOptions,
+}
+
+/// The formats have the names of `llc`'s file types.
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Container, Self::Text, Self::Bitcode, Self::Nothing]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Container => "obj",
+            Self::Text => "asm",
+            Self::Bitcode => "bc",
+            Self::Nothing => "null",
+        }))
+    }
+}
+
+impl Format {
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Container => Some("dxil"),
+            Self::Text => Some("ll"),
+            Self::Bitcode => Some("bc"),
+            Self::Nothing => None,
+        }
+    }
+}
+
+impl Arguments {
+    pub fn definition() -> clap::Command {
+        let llvm = llvm::llvm_version();
+        let version: &str = format!("{} (LLVM {llvm})", env!("CARGO_PKG_VERSION")).leak();
+        Self::command().version(version)
+    }
+
+    pub fn from_command_line() -> Result<Self> {
+        let mut definition = Self::definition();
+        definition.build();
+        let words = spelling::standardize(&definition, std::env::args_os())?;
+        if words.len() == 1 && std::io::stdin().is_terminal() {
+            definition = definition.arg_required_else_help(true);
+        }
+        let mut arguments = Self::from_arg_matches_mut(&mut definition.get_matches_from(words))?;
+        if arguments.inputs.is_empty() {
+            arguments.inputs.push("-".into());
+        }
+        arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
+        Ok(arguments)
+    }
+
+    pub fn is_batch(&self) -> bool {
+        let ends_in_slash = |path: &PathBuf| path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let mut paths =
+            self.inputs.iter().chain(&self.output).filter(|path| !input::is_stream(path));
+        self.inputs.len() > 1
+            || self.output.iter().any(ends_in_slash)
+            || paths.any(|path| path.is_dir())
+    }
+
+    /// What to write, unless that depends on the module's triple.
+    pub fn format(&self) -> Option<Format> {
+        if self.disable_output || (self.listing.is_some() && self.output.is_none()) {
+            return Some(Format::Nothing);
+        }
+        self.filetype
+            .or((self.text || self.watch.stop().is_some()).then_some(Format::Text))
+            .or((!self.passes.is_empty()).then_some(Format::Bitcode))
+    }
+
+    /// Refuses, before any work, to write bytes that are not text to a terminal.
+    pub fn check_destination(&self) -> Result<()> {
+        let is_binary = !matches!(self.format(), Some(Format::Text | Format::Nothing));
+        ensure_usage!(
+            !(is_binary && self.output.is_none() && std::io::stdout().is_terminal()),
+            "the output is binary, and would go to the terminal",
+            "name a file with -o, or ask for text with -S"
+        );
+        Ok(())
+    }
+}

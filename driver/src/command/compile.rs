@@ -1,0 +1,99 @@
+//! Compiles one file as the arguments say, and writes its outputs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use dxil_passes::context::Options;
+use llvm::Module;
+
+use super::arguments::Arguments;
+use super::files::{self, Output};
+use super::report::{self, refusal};
+use super::watch::Watcher;
+use super::{overwrite, timing};
+use crate::compiler::{Compiled, Compiler, Format, Input, in_span};
+use crate::hlsl::Source;
+use crate::{input, steps};
+
+/// Far above the needs of the largest input within the limits.
+const MEMORY_LIMIT: usize = 8 << 30;
+
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    File(&'a Path),
+    /// A path that lacks its extension, in a folder that may have to be made.
+    Stem(&'a Path),
+}
+
+pub struct FileCompiler<'a> {
+    arguments: &'a Arguments,
+    compiler: Compiler,
+}
+
+impl<'a> FileCompiler<'a> {
+    pub fn new(arguments: &'a Arguments) -> Result<Self> {
+        let steps = steps::parse(&arguments.passes).map_err(report::bad_passes)?;
+        arguments.watch.check(&steps)?;
+        let compiler = Compiler {
+            triple: arguments.triple.clone(),
+            options: Options { no_carry_ops: arguments.no_carry_ops, ..Options::default() },
+            drops_fast_math: arguments.hlsl.ieee_strict,
+            steps,
+            stop: arguments.watch.stop(),
+            format: arguments.format(),
+            makes_listing: arguments.listing.is_some(),
+            keeps_names: arguments.watch.prints_ir(),
+        };
+        Ok(Self { arguments, compiler })
+    }
+
+    /// Gives the compiled module, for the caller to free or not.
+    pub fn compile(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
+        let name = report::printable(&input::name(path));
+        llvm::exit_on_crash(&format!("error: cannot compile `{name}`: "), MEMORY_LIMIT);
+        let result = self.compile_and_write(path, destination);
+        timing::print_report();
+        result
+    }
+
+    fn compile_and_write(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
+        let (hlsl, watcher) = (&self.arguments.hlsl, &mut Watcher::new(&self.arguments.watch));
+        let mut inputs = vec![path.to_owned()];
+        let compiled = if hlsl.applies_to(path) {
+            let source = Source::read(hlsl, path, report::uses_color()).map_err(refusal)?;
+            inputs.extend(source.included_texts().into_iter().map(|(path, _)| path));
+            self.compiler.compile(&Input::Hlsl(&source), watcher)
+        } else {
+            let ir = input::read(path).map_err(refusal)?;
+            self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)
+        };
+        let Compiled { format, bytes, listing, module } = compiled.map_err(refusal)?;
+
+        let output = format.extension().map(|extension| destination.path(extension)).transpose()?;
+        let output = output.map(|path| Output { path, bytes, is_ir: format != Format::Container });
+        let listing = self.arguments.listing.clone().zip(listing);
+        let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
+        let outputs: Vec<_> = output.into_iter().chain(listing).collect();
+        let is_batch = matches!(destination, Destination::Stem(_));
+        overwrite::check(&outputs, &inputs, !hlsl.applies_to(path) && !is_batch)?;
+        for output in outputs.iter().filter(|_| is_batch) {
+            overwrite::check_in_batch(output, &self.arguments.inputs)?;
+        }
+        in_span("write", || files::write(&outputs))?;
+        Ok(module)
+    }
+}
+
+impl Destination<'_> {
+    fn path(self, extension: &str) -> Result<PathBuf> {
+        match self {
+            Self::File(path) => Ok(path.to_owned()),
+            Self::Stem(stem) => {
+                let folder = stem.parent().unwrap_or(stem);
+                let made = if folder.is_dir() { Ok(()) } else { std::fs::create_dir_all(folder) };
+                made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+                Ok(stem.with_added_extension(extension))
+            }
+        }
+    }
+}

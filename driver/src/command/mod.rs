@@ -1,0 +1,78 @@
+//! The `dxil-opt` command: arguments, files and printing around the [`Compiler`](crate::compiler::Compiler).
+
+mod arguments;
+mod batch;
+mod compile;
+mod files;
+mod overwrite;
+mod report;
+mod spelling;
+mod timing;
+mod watch;
+mod worker;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, anyhow};
+use dxil_passes::pipeline;
+
+use crate::{hlsl, input};
+use arguments::Arguments;
+use compile::{Destination, FileCompiler};
+
+/// Runs the command on the arguments of this process.
+pub fn run_command() -> ExitCode {
+    // Each panic is caught, and reported as an error.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let bug = |_| Err(anyhow!("internal error: this is a bug in dxil-opt"));
+    match std::panic::catch_unwind(run).unwrap_or_else(bug) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report::failure(&error),
+    }
+}
+
+fn run() -> Result<()> {
+    let arguments = Arguments::from_command_line()?;
+    timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
+    if let Some(answer) = answer_query(&arguments)? {
+        return files::write_stdout(&answer);
+    }
+    llvm::use_huge_pages();
+    let compiler = FileCompiler::new(&arguments)?;
+    if arguments.worker {
+        return worker::serve(&compiler);
+    }
+    if arguments.is_batch() {
+        return batch::run(&arguments);
+    }
+    arguments.check_destination()?;
+    let destination = Destination::File(arguments.output.as_deref().unwrap_or(Path::new("-")));
+    // Freeing the module would only delay the exit.
+    compiler.compile(&arguments.inputs[0], destination).map(std::mem::forget)
+}
+
+/// The output of the options that compile nothing.
+fn answer_query(arguments: &Arguments) -> Result<Option<Vec<u8>>> {
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::definition(), "dxil-opt", &mut script);
+        return Ok(Some(script));
+    }
+    if arguments.print_prelude {
+        return Ok(Some(hlsl::prelude().into_bytes()));
+    }
+    if let Some(path) = &arguments.dump {
+        let description = dxil::container::describe(&input::read(path).map_err(report::refusal)?)
+            .map_err(|cause| anyhow!(cause))
+            .with_context(|| format!("cannot describe `{}`", input::name(path)))?;
+        return Ok(Some(description.into_bytes()));
+    }
+    Ok(arguments.print_passes.then(|| {
+        let width = pipeline::all().map(|pass| pass.name.len()).fold(0, usize::max);
+        let lines = pipeline::all().map(|pass| format!("{:width$}  {}\n", pass.name, pass.summary));
+        lines.collect::<String>().into_bytes()
+    }))
+}

@@ -1,0 +1,210 @@
+//! The one way from an input to an output, for the library and for the command.
+
+use dxil_passes::context::{Architecture, Context, Options, catch_panic};
+use dxil_passes::dialects::{self, clang_hlsl::quirks};
+use dxil_passes::emit;
+use llvm::Module;
+use llvm::diagnostic::{Diagnostic, Diagnostics, Outcome, error};
+
+use crate::hlsl::Source;
+use crate::steps::Step;
+
+pub enum Input<'a> {
+    /// LLVM text or bitcode, and what messages call it.
+    Ir(&'a [u8], &'a str),
+    Hlsl(&'a Source<'a>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Container,
+    /// The resource table and the IR.
+    Text,
+    /// LLVM's own bitcode.
+    Bitcode,
+    Nothing,
+}
+
+/// Ends the compilation at the first run of a pass.
+pub enum Stop {
+    Before(String),
+    After(String),
+}
+
+/// Is told what a compilation does, as it happens.
+pub trait Observer {
+    fn warn(&mut self, _warning: Diagnostic) {}
+
+    /// Clang's own warnings and errors, as it printed them.
+    fn relay(&mut self, _messages: &str) {}
+
+    fn before_all(&mut self, _module: &Module) {}
+
+    fn before(&mut self, _step: &str, _module: &Module) {}
+
+    fn after(&mut self, _step: &str, _module: &Module) -> Outcome {
+        Ok(())
+    }
+}
+
+impl Observer for () {}
+
+/// Keeps the warnings.
+impl Observer for Vec<Diagnostic> {
+    fn warn(&mut self, warning: Diagnostic) {
+        self.push(warning);
+    }
+}
+
+/// The settings for any number of compilations.
+pub struct Compiler {
+    /// Replaces the input's triple.
+    pub triple: Option<String>,
+    pub options: Options,
+    pub drops_fast_math: bool,
+    pub steps: Vec<Step>,
+    pub stop: Option<Stop>,
+    /// The default is a container for DXIL, and bitcode for other targets.
+    pub format: Option<Format>,
+    /// Whether to give the result as text too.
+    pub makes_listing: bool,
+    /// Whether the observer prints IR. A container alone needs no names for new values.
+    pub keeps_names: bool,
+}
+
+pub struct Compiled {
+    pub format: Format,
+    pub bytes: Vec<u8>,
+    pub listing: Option<Vec<u8>>,
+    /// A process that is about to end can save the time of freeing it.
+    pub module: Module,
+}
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self {
+            triple: None,
+            options: Options::default(),
+            drops_fast_math: false,
+            steps: vec![Step::WHOLE],
+            stop: None,
+            format: None,
+            makes_listing: false,
+            keeps_names: false,
+        }
+    }
+}
+
+impl Compiler {
+    pub fn compile(
+        &self,
+        input: &Input<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Compiled, Diagnostics> {
+        catch_panic("the driver", || match *input {
+            Input::Ir(bytes, name) => self.compile_ir(bytes, name, None, observer),
+            Input::Hlsl(source) => {
+                let bitcode = in_span("clang", || source.translate(observer))?;
+                let compiled = self.compile_ir(&bitcode, &source.name(), Some(source), observer);
+                compiled.map_err(|errors| self.locate_errors(source).unwrap_or(errors))
+            }
+        })
+    }
+
+    fn compile_ir(
+        &self,
+        ir: &[u8],
+        name: &str,
+        source: Option<&Source<'_>>,
+        observer: &mut dyn Observer,
+    ) -> Result<Compiled, Diagnostics> {
+        let mut module = in_span("read", || dialects::read(ir, name))?;
+        if let Some(triple) = &self.triple {
+            dialects::set_triple(&mut module, triple)?;
+        }
+        let level = source.map_or(0, |source| source.options.optimization_level());
+        let cx =
+            Context::new(&module.triple(), Options { optimization_level: level, ..self.options });
+        let usual = if cx.architecture() == Architecture::Dxil {
+            Format::Container
+        } else {
+            Format::Bitcode
+        };
+        let format = self.format.unwrap_or(usual);
+        if format == Format::Container && !self.makes_listing && !self.keeps_names {
+            module.discard_new_names();
+        }
+
+        let bytes = source
+            .map_or(Ok(()), |source| source.check(&module, &cx))
+            .and_then(|()| self.run_steps(&mut module, &cx, observer))
+            .and_then(|()| self.emit(&module, &cx, format));
+        cx.take_warnings().into_iter().for_each(|warning| observer.warn(warning));
+        let bytes = bytes?;
+        let listing = self.makes_listing.then(|| emit::text(&module, &cx));
+        Ok(Compiled { format, bytes, listing, module })
+    }
+
+    fn run_steps(&self, module: &mut Module, cx: &Context, observer: &mut dyn Observer) -> Outcome {
+        let stops_before =
+            |step: &Step| matches!(&self.stop, Some(Stop::Before(name)) if name == step.name());
+        let stops_after =
+            |step: &Step| matches!(&self.stop, Some(Stop::After(name)) if name == step.name());
+        if self.drops_fast_math {
+            quirks::drop_fast_math(module)?;
+        }
+        observer.before_all(module);
+        for named in &self.steps {
+            for step in named.expand(module, cx)? {
+                if stops_before(&step) || stops_before(named) {
+                    return Ok(());
+                }
+                observer.before(step.name(), module);
+                step.run(module, cx)?;
+                observer.after(step.name(), module)?;
+                if stops_after(&step) {
+                    return Ok(());
+                }
+            }
+            if stops_after(named) {
+                return Ok(());
+            }
+        }
+        match &self.stop {
+            Some(Stop::Before(name) | Stop::After(name)) => {
+                Err(error!("cannot stop at `{name}`: it did not run")
+                    .help("--time-passes lists the passes that run")
+                    .into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn emit(&self, module: &Module, cx: &Context, format: Format) -> Result<Vec<u8>, Diagnostics> {
+        // The result of the whole pipeline is verified in any format. The container's writer does so itself.
+        let is_finished = self.steps.last().is_some_and(Step::is_whole) && self.stop.is_none();
+        if is_finished && format != Format::Container && cx.architecture() == Architecture::Dxil {
+            in_span("verify", || emit::check(module, cx))?;
+        }
+        in_span("emit", || match format {
+            Format::Container => emit::container(module, cx),
+            Format::Text => Ok(emit::text(module, cx)),
+            Format::Bitcode => Ok(module.to_bitcode()),
+            Format::Nothing => Ok(Vec::new()),
+        })
+    }
+
+    /// Compiles a source that has failed once more, with line tables, to say at which lines.
+    fn locate_errors(&self, source: &Source<'_>) -> Option<Diagnostics> {
+        let bitcode = source.translate_with_positions()?;
+        let errors = self.compile_ir(&bitcode, "", Some(source), &mut ()).err()?;
+        let errors: Vec<_> = errors.into_iter().map(|error| source.quote_line(error)).collect();
+        let is_located = errors.iter().any(|error| error.position.is_some());
+        Diagnostics::check(errors).err().filter(|_| is_located)
+    }
+}
+
+/// Gives work that is no pass a span like a pass's, so that it is timed and logged too.
+pub fn in_span<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    tracing::debug_span!("step", name = %name).in_scope(work)
+}

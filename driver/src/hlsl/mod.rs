@@ -1,0 +1,128 @@
+//! HLSL input: dxc's options, and the way from source to IR.
+
+mod clang;
+mod prelude;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use llvm::diagnostic::{Fallible, error};
+
+use crate::input;
+pub use clang::Source;
+pub use prelude::whole as prelude;
+
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct HlslOptions {
+    /// The stage and shader model, such as cs_6_6 or lib_6_3
+    #[cfg_attr(feature = "cli", arg(short = 'T', value_name = "PROFILE"))]
+    profile: Option<String>,
+
+    /// The entry point [default: main]
+    #[cfg_attr(feature = "cli", arg(short = 'E', value_name = "NAME"))]
+    entry: Option<String>,
+
+    /// Define a macro
+    #[cfg_attr(feature = "cli", arg(short = 'D', value_name = "NAME[=VALUE]"))]
+    defines: Vec<OsString>,
+
+    /// Search a folder for included files
+    #[cfg_attr(feature = "cli", arg(short = 'I', value_name = "FOLDER"))]
+    includes: Vec<PathBuf>,
+
+    /// From 1 to 3, also run LLVM's optimizer at this level
+    #[cfg_attr(feature = "cli", arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "d"]))]
+    level: Option<String>,
+
+    /// The language's version, such as 2021 or 202x
+    #[cfg_attr(feature = "cli", arg(long = "HV", value_name = "VERSION"))]
+    language: Option<String>,
+
+    /// Make `half` 16 bits wide, and allow 16-bit integers
+    #[cfg_attr(feature = "cli", arg(long))]
+    enable_16bit_types: bool,
+
+    /// Keep to IEEE arithmetic: drop fast-math flags
+    #[cfg_attr(feature = "cli", arg(long = "Gis"))]
+    pub ieee_strict: bool,
+
+    /// Store matrices row by row
+    #[cfg_attr(feature = "cli", arg(long = "Zpr", conflicts_with = "column_major"))]
+    row_major: bool,
+
+    /// Store matrices column by column
+    #[cfg_attr(feature = "cli", arg(long = "Zpc"))]
+    column_major: bool,
+
+    /// Make clang's warnings errors
+    #[cfg_attr(feature = "cli", arg(long = "WX"))]
+    warnings_are_errors: bool,
+
+    /// Silence warnings about the source
+    #[cfg_attr(feature = "cli", arg(long))]
+    no_warnings: bool,
+
+    /// Give an argument to clang's front end
+    #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]
+    front_end: Vec<OsString>,
+
+    /// The clang 22 to run
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PROGRAM", default_value = "clang-22"))]
+    clang: PathBuf,
+}
+
+impl HlslOptions {
+    /// Checks that the options fit the inputs.
+    pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
+        match inputs.iter().find(|input| self.applies_to(input)) {
+            None if !self.arguments().is_empty() => {
+                Err(error!("there are options for HLSL, but no input is HLSL")
+                    .help("HLSL needs -T; for LLVM IR, -mtriple gives the stage and the model"))
+            }
+            Some(first) if !self.has_profile() => {
+                Err(error!("`{}` is HLSL, which needs a profile", input::name(first))
+                    .help("give one such as `-T cs_6_6`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn optimization_level(&self) -> u8 {
+        self.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(0)
+    }
+
+    fn entry(&self) -> &str {
+        self.entry.as_deref().unwrap_or("main")
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
+    /// As with dxc, a source may have any name once a profile is given.
+    pub fn applies_to(&self, input: &Path) -> bool {
+        input::has_extension(input, &["hlsl"])
+            || (self.has_profile() && !input::has_extension(input, &["ll", "bc"]))
+    }
+
+    /// The options for clang's dxc mode, but for -O and -Gis, which IR takes too.
+    fn arguments(&self) -> Vec<OsString> {
+        let named = [("-T", &self.profile), ("-E", &self.entry), ("-HV", &self.language)];
+        let named =
+            named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.as_ref())));
+        let defines = self.defines.iter().map(|define| ("-D", define.as_os_str()));
+        let includes = self.includes.iter().map(|folder| ("-I", folder.as_os_str()));
+        let front_end = self.front_end.iter().map(|argument| ("-Xclang", argument.as_os_str()));
+        let pairs = named.chain(defines).chain(includes).chain(front_end);
+        let switches = [
+            ("-enable-16bit-types", self.enable_16bit_types),
+            ("-Zpr", self.row_major),
+            ("-Zpc", self.column_major),
+            ("-Werror", self.warnings_are_errors),
+            ("-Wno-everything", self.no_warnings),
+        ];
+        let switches =
+            switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into());
+        pairs.flat_map(|(name, value)| [name.into(), value.to_owned()]).chain(switches).collect()
+    }
+}

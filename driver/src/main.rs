@@ -1,0 +1,5 @@
+//! The `dxil-opt` command.
+
+fn main() -> std::process::ExitCode {
+    dxil_opt::run_command()
+}

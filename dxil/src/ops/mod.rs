@@ -1,0 +1,219 @@
+//! DXIL's operations. Lowering, the verifier, the declarations, the flags and the manual all read
+//! the one table in `table.rs`.
+
+mod families;
+mod table;
+
+use bitflags::bitflags;
+pub use table::{OPS, Opcode};
+
+use crate::{Flags, Kind, Stage, Stages};
+
+pub struct Op {
+    pub code: Opcode,
+    pub name: &'static str,
+    pub family: &'static Family,
+    pub overloads: Overloads,
+    pub effects: Effects,
+    /// The first shader model 6.N that has it.
+    pub since: u32,
+    pub stages: Stages,
+    /// The flags that a use of it sets.
+    pub sets: Flags,
+}
+
+/// The ops of a family share one function for each overload. Its first argument is the opcode.
+pub struct Family {
+    /// What follows `dx.op.` in the function's name.
+    pub name: &'static str,
+    pub result: Shape,
+    /// What follows the opcode.
+    pub operands: &'static [Operand],
+    /// What every op of the family does. An op may add to it.
+    pub effects: Effects,
+}
+
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub role: Role,
+}
+
+/// The type of an operand or a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Void,
+    /// The type for which the function is overloaded.
+    Overload,
+    Int(u32),
+    Half,
+    Float,
+    Handle,
+    /// Four values of the overload, and a status.
+    Loaded,
+    /// Sixteen bytes of a constant buffer.
+    Row,
+    /// A struct of integers: its name after `dx.types.`, and their widths.
+    Struct(&'static str, &'static [u32]),
+}
+
+impl Shape {
+    pub const BINDING: Self = Self::Struct("ResBind", &[32, 32, 32, 8]);
+    pub const PROPERTIES: Self = Self::Struct("ResourceProperties", &[32, 32]);
+}
+
+/// What an operand means, and so which values it may have.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// Any defined value.
+    Value,
+    /// Any value, or `undef`.
+    Optional,
+    /// A constant between these two, both included.
+    Constant(i64, i64),
+    /// One of these constants.
+    OneOf(&'static [i64]),
+    /// A handle to a resource of one of these kinds, which must be a UAV if the op writes.
+    Handle(fn(Kind) -> bool),
+    /// Defined just if the resource has more coordinates than this number.
+    Coordinate(usize),
+    /// A row of a constant buffer, which must exist if it is a constant.
+    Row,
+    /// Defined just if the write mask has this bit.
+    Stored(u32),
+    /// The components to store: the first few, and all four for a typed resource.
+    WriteMask,
+    /// A constant power of two.
+    Alignment,
+    /// The last field of a load's result.
+    Status,
+    /// The register of a new handle, which must be in the resource's range if it is a constant.
+    Register,
+    /// The range of registers of a declared resource.
+    Binding,
+    /// [`Resource::properties`](crate::Resource::properties) of the handle's resource.
+    Properties,
+}
+
+bitflags! {
+    /// What a call does besides giving its result.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Effects: u8 {
+        const READS = 1;
+        const WRITES = 1 << 1;
+        /// It matters which threads make the call together.
+        const CONVERGENT = 1 << 2;
+        /// It takes differences within a quad.
+        const DERIVATIVES = 1 << 3;
+        /// It orders memory between threads, and must not be duplicated.
+        const SYNCHRONIZES = 1 << 4;
+    }
+
+    /// The types for which an op has a form.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Overloads: u32 {
+        /// The one form of an op that is not overloaded.
+        const VOID = 1;
+        const HALF = 1 << 1;
+        const FLOAT = 1 << 2;
+        const DOUBLE = 1 << 3;
+        const I1 = 1 << 4;
+        const I16 = 1 << 5;
+        const I32 = 1 << 6;
+        const I64 = 1 << 7;
+        const STRUCT = 1 << 8;
+    }
+}
+
+impl Overloads {
+    /// As LLVM spells the types.
+    pub fn names(self) -> String {
+        let names = (self - Self::VOID).iter_names().map(|(name, _)| name.to_lowercase());
+        names.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Modes of [`Opcode::Barrier`]. A mode is a fence or two, and may also wait for the group.
+pub mod barrier {
+    pub const SYNC: u32 = 1;
+    /// The one fence that needs no thread group.
+    pub const DEVICE: u32 = 2;
+    pub const GROUPSHARED: u32 = 8;
+}
+
+/// Why an op cannot be used in some place.
+pub enum Misuse {
+    /// It needs this shader model 6.N.
+    Model(u32),
+    Overload,
+    Stage,
+    /// In this stage it needs this shader model 6.N.
+    ModelInStage(u32),
+}
+
+impl Op {
+    pub fn find(code: u32) -> Option<&'static Self> {
+        OPS.binary_search_by_key(&code, |op| op.code as u32).ok().map(|index| &OPS[index])
+    }
+
+    /// Older validators have other ideas of the stages that may use an op.
+    pub fn stages_known_to(&self, validator: u32) -> Stages {
+        match validator {
+            ..5 if self.sets.contains(Flags::WAVE_OPS) => Stages::EVERY,
+            ..8 if self.effects.contains(Effects::DERIVATIVES) => self.stages - Stages::WITH_GROUPS,
+            _ => self.stages,
+        }
+    }
+
+    /// `overload` is empty for a type that no op takes.
+    pub fn check(&self, model: u32, stage: Stage, overload: Overloads) -> Result<(), Misuse> {
+        let is_wide_raw = matches!(self.code, Opcode::RawBufferLoad | Opcode::RawBufferStore)
+            && overload.intersects(Overloads::DOUBLE | Overloads::I64);
+        let since = if is_wide_raw { 3 } else { self.since };
+        if model < since {
+            Err(Misuse::Model(since))
+        } else if !self.overloads.intersects(overload) {
+            Err(Misuse::Overload)
+        } else if !self.stages.has(stage) {
+            Err(Misuse::Stage)
+        } else if self.effects.contains(Effects::DERIVATIVES)
+            && stage == Stage::Compute
+            && model < 6
+        {
+            Err(Misuse::ModelInStage(6))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Opcode {
+    pub fn op(self) -> &'static Op {
+        Op::find(self as u32).expect("the table has a row for each opcode")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_is_sorted_so_that_every_op_is_found() {
+        assert!(OPS.iter().all(|op| std::ptr::eq(op.code.op(), op)));
+    }
+
+    #[test]
+    fn an_operand_that_depends_on_a_resource_follows_its_handle() {
+        for op in OPS {
+            let roles = || op.family.operands.iter().map(|operand| operand.role);
+            let needs_handle = roles()
+                .any(|role| matches!(role, Role::Coordinate(_) | Role::Row | Role::Properties));
+            assert!(
+                !needs_handle || matches!(roles().next(), Some(Role::Handle(_))),
+                "{}",
+                op.name
+            );
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Root signatures, and the rules that they keep by themselves and against a shader's bindings.
+//! Where LLVM has a message for a rule, ours has the same words, since people's tests match them.
+
+use crate::{Binding, Class, Resource, ResourceFlags};
+
+const LOCAL_ROOT_SIGNATURE: u32 = 0x80;
+const VISIBLE_TO_ALL: u32 = 0;
+
+#[derive(Clone, Debug)]
+pub struct RootSignature {
+    /// 1, 2 or 3, for versions 1.0, 1.1 and 1.2.
+    pub version: u32,
+    pub flags: u32,
+    pub parameters: Vec<Parameter>,
+    pub samplers: Vec<StaticSampler>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub visibility: u32,
+    pub kind: ParameterKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ParameterKind {
+    Table(Vec<Range>),
+    Constants { binding: Binding, words: u32 },
+    Descriptor { binding: Binding, flags: u32 },
+}
+
+#[derive(Clone, Debug)]
+pub struct Range {
+    pub binding: Binding,
+    /// The position in the table, or [`Range::APPEND`].
+    pub offset: u32,
+    pub flags: u32,
+}
+
+impl Range {
+    pub const APPEND: u32 = u32::MAX;
+}
+
+#[derive(Clone, Debug)]
+pub struct StaticSampler {
+    /// The words from the filter to the highest level of detail, floats as their bits.
+    pub state: [u32; 10],
+    pub binding: Binding,
+    pub visibility: u32,
+    pub flags: u32,
+}
+
+impl RootSignature {
+    /// The version to write. Version 1.2 adds only the samplers' flags, and the validator does not know it.
+    pub fn oldest_version(&self) -> u32 {
+        if self.samplers.iter().all(|sampler| sampler.flags == 0) {
+            self.version.min(2)
+        } else {
+            self.version
+        }
+    }
+}
+
+pub fn check_table(ranges: &[Range]) -> Result<(), String> {
+    let samplers = ranges.iter().filter(|range| range.binding.class == Class::Sampler).count();
+    if samplers != 0 && samplers != ranges.len() {
+        return Err(
+            "Samplers cannot be mixed with other resource types in a descriptor table".to_owned()
+        );
+    }
+    let mut next = Some(0);
+    for &Range { binding, offset, .. } in ranges {
+        let registers = format!(
+            "{}(register={}, space={})",
+            binding.class.name(),
+            binding.lower,
+            binding.space
+        );
+        let start = if offset == Range::APPEND { next } else { Some(offset) };
+        let start = start.ok_or_else(|| {
+            format!("Range {registers} cannot be appended after an unbounded range")
+        })?;
+        let is_bounded = binding.count != Binding::UNBOUNDED;
+        if is_bounded && binding.lower.max(start).checked_add(binding.count - 1).is_none() {
+            return Err(format!("Overflow for descriptor range {registers}"));
+        }
+        next = start.checked_add(binding.count).filter(|_| is_bounded);
+    }
+    Ok(())
+}
+
+/// Every range of registers, with its visibility and whether it is a root descriptor.
+fn bindings(root: &RootSignature) -> Vec<(Binding, u32, bool)> {
+    let mut all: Vec<_> = root.samplers.iter().map(|s| (s.binding, s.visibility, false)).collect();
+    for &Parameter { visibility, ref kind } in &root.parameters {
+        match *kind {
+            ParameterKind::Table(ref ranges) => {
+                all.extend(ranges.iter().map(|r| (r.binding, visibility, false)))
+            }
+            ParameterKind::Constants { binding, .. } => all.push((binding, visibility, false)),
+            ParameterKind::Descriptor { binding, .. } => all.push((binding, visibility, true)),
+        }
+    }
+    all
+}
+
+pub fn check_overlaps(root: &RootSignature) -> Result<(), String> {
+    let mut all = bindings(root);
+    all.sort();
+    for (index, &(first, seen_by, _)) in all.iter().enumerate() {
+        let mut overlapping = all[index + 1..].iter().take_while(|other| first.overlaps(other.0));
+        if let Some((second, ..)) =
+            overlapping.find(|other| seen_by == other.1 || seen_by.min(other.1) == VISIBLE_TO_ALL)
+        {
+            let (class, space) = (first.class.name(), first.space);
+            return Err(format!(
+                "resource {class} (space={space}, registers=[{}, {}]) overlaps with resource {class} \
+                 (space={space}, registers=[{}, {}])",
+                first.lower,
+                first.upper(),
+                second.lower,
+                second.upper()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The resources of a compute shader that its root signature does not serve.
+pub fn check_bindings<'r>(
+    root: &RootSignature,
+    resources: impl Iterator<Item = &'r Resource>,
+) -> Vec<String> {
+    let mut provided = bindings(root);
+    provided.retain(|&(_, visibility, _)| visibility == VISIBLE_TO_ALL);
+    let check = |resource: &Resource| {
+        let needed = resource.binding;
+        let covers = |range: Binding| {
+            range.overlaps(needed) && range.lower <= needed.lower && needed.upper() <= range.upper()
+        };
+        let class = if needed.class == Class::CBuffer { "CBuffer" } else { needed.class.name() };
+        let registers = format!("{class} register {} in space {}", needed.lower, needed.space);
+        match provided.iter().find(|range| covers(range.0)) {
+            None => Some(format!("{registers} does not have a binding in the Root Signature")),
+            Some((.., true))
+                if resource.kind.is_typed() || resource.flags.contains(ResourceFlags::COUNTER) =>
+            {
+                Some(format!(
+                    "{registers} is bound to a root descriptor, but is typed or has a counter; put it in a descriptor table"
+                ))
+            }
+            Some(_) => None,
+        }
+    };
+    let is_local = root.flags & LOCAL_ROOT_SIGNATURE != 0;
+    let local = is_local.then(|| {
+        "a compute shader cannot have a local root signature; remove LOCAL_ROOT_SIGNATURE (0x80) from its RootFlags; that is for ray tracing".to_owned()
+    });
+    local.into_iter().chain(resources.filter_map(check)).collect()
+}

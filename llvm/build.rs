@@ -1,0 +1,20 @@
+//! Compiles the C++ that reaches what LLVM's C API lacks. No LLVM is linked here.
+
+#[path = "link/llvm_config.rs"]
+mod llvm_config;
+
+fn main() {
+    let mut sources = vec!["src/promote.cpp", "src/shim.cpp", "src/token_like.cpp"];
+    sources.extend(cfg!(feature = "plugin").then_some("src/plugin.cpp"));
+    sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
+    let include = llvm_config::ask(&["--includedir"]);
+    cc::Build::new()
+        .cpp(true)
+        .cpp_link_stdlib(None)
+        .std("c++17")
+        .flags(["-isystem", &include, "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden"])
+        .define("NDEBUG", None)
+        .debug(false)
+        .files(sources)
+        .compile("llvm_shim");
+}

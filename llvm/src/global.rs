@@ -1,0 +1,370 @@
+//! Functions and global variables.
+
+use std::ops::Deref;
+
+use llvm_sys::core::*;
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMVisibility};
+
+use crate::{Block, Editor, Set, Type, TypeKind, Value, ValueKind, copy_bytes, linked, shim};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Function<'a>(pub(crate) Value<'a>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Global<'a>(pub(crate) Value<'a>);
+
+impl<'a> Deref for Function<'a> {
+    type Target = Value<'a>;
+
+    fn deref(&self) -> &Value<'a> {
+        &self.0
+    }
+}
+
+impl<'a> Deref for Global<'a> {
+    type Target = Value<'a>;
+
+    fn deref(&self) -> &Value<'a> {
+        &self.0
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn as_function(self) -> Option<Function<'a>> {
+        (self.kind() == ValueKind::Function).then_some(Function(self))
+    }
+
+    pub fn as_global(self) -> Option<Global<'a>> {
+        (self.kind() == ValueKind::Global).then_some(Global(self))
+    }
+
+    pub(crate) fn is_symbol(self) -> bool {
+        matches!(self.kind(), ValueKind::Function | ValueKind::Global | ValueKind::Alias)
+    }
+
+    /// Whether a function or global is only declared here.
+    pub fn is_declaration(self) -> bool {
+        self.is_symbol() && llvm!(LLVMIsDeclaration(self.0)) != 0
+    }
+
+    /// Whether other modules may use a symbol, so that it cannot be discarded.
+    pub fn is_visible_outside(self) -> bool {
+        use LLVMLinkage::{LLVMExternalLinkage, LLVMWeakAnyLinkage, LLVMWeakODRLinkage};
+        self.is_symbol()
+            && [LLVMExternalLinkage, LLVMWeakAnyLinkage, LLVMWeakODRLinkage]
+                .contains(&llvm!(LLVMGetLinkage(self.0)))
+            && llvm!(LLVMGetVisibility(self.0)) != LLVMVisibility::LLVMHiddenVisibility
+    }
+
+    /// Whether this is an `extern_weak` declaration, which is null unless some module defines it.
+    pub fn is_optional(self) -> bool {
+        self.is_symbol() && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMExternalWeakLinkage
+    }
+
+    pub fn is_private(self) -> bool {
+        self.is_symbol() && llvm!(LLVMGetLinkage(self.0)) == LLVMLinkage::LLVMPrivateLinkage
+    }
+}
+
+impl<'a> Global<'a> {
+    pub fn value_type(self) -> Type<'a> {
+        Type::new(llvm!(LLVMGlobalGetValueType(self.0.0)))
+    }
+
+    pub fn address_space(self) -> u32 {
+        if let TypeKind::Pointer(space) = self.ty().kind() { space } else { 0 }
+    }
+
+    pub fn initializer(self) -> Option<Value<'a>> {
+        Value::optional(llvm!(LLVMGetInitializer(self.0.0)))
+    }
+
+    pub fn is_read_only(self) -> bool {
+        llvm!(LLVMIsGlobalConstant(self.0.0)) != 0
+    }
+
+    pub fn is_thread_local(self) -> bool {
+        llvm!(LLVMIsThreadLocal(self.0.0)) != 0
+    }
+
+    pub fn is_externally_initialized(self) -> bool {
+        llvm!(LLVMIsExternallyInitialized(self.0.0)) != 0
+    }
+}
+
+impl<'a> Function<'a> {
+    pub fn function_type(self) -> Type<'a> {
+        Type::new(llvm!(LLVMGlobalGetValueType(self.0.0)))
+    }
+
+    /// LLVM's number for an intrinsic that it knows.
+    #[inline]
+    pub fn intrinsic_id(self) -> Option<u32> {
+        Some(llvm!(LLVMGetIntrinsicID(self.0.0))).filter(|&id| id != 0)
+    }
+
+    /// Whether the name begins with `llvm.`. LLVM notes that, and to fetch a name is slow.
+    pub fn has_reserved_name(self) -> bool {
+        llvm!(shim::has_reserved_name(self.0.0))
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value<'a>> {
+        linked(llvm!(LLVMGetFirstParam(self.0.0)), LLVMGetNextParam).map(Value::new)
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block<'a>> + Clone {
+        linked(llvm!(LLVMGetFirstBasicBlock(self.0.0)), LLVMGetNextBasicBlock).map(Block::new)
+    }
+
+    pub fn entry(self) -> Block<'a> {
+        Block::new(llvm!(LLVMGetFirstBasicBlock(self.0.0)))
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    /// The reachable blocks, each after those that dominate it.
+    pub fn blocks_in_order(self) -> Vec<Block<'a>> {
+        let mut order = Vec::new();
+        let mut seen = Set::from_iter([self.entry()]);
+        let mut path = vec![(self.entry(), self.entry().terminator().successors())];
+        while let Some((block, successors)) = path.last_mut() {
+            match successors.next_back() {
+                Some(next) if seen.insert(next) => {
+                    path.push((next, next.terminator().successors()))
+                }
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    path.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// The reachable instructions, each after its operands unless it is a phi.
+    pub fn instructions_in_order(self) -> Vec<Value<'a>> {
+        self.blocks_in_order().into_iter().flat_map(Block::instructions).collect()
+    }
+
+    /// The calls that have this function as their callee.
+    pub fn calls(self) -> Vec<Value<'a>> {
+        self.live_users().filter(|user| user.called_function() == Some(self)).collect()
+    }
+
+    pub fn string_attribute(self, key: &str) -> Option<String> {
+        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
+        let attribute =
+            llvm!(LLVMGetStringAttributeAtIndex(self.0.0, LLVMAttributeFunctionIndex, key, length));
+        (!attribute.is_null()).then(|| {
+            let value = copy_bytes(|n: &mut u32| llvm!(LLVMGetStringAttributeValue(attribute, n)));
+            String::from_utf8_lossy(&value).into_owned()
+        })
+    }
+
+    pub fn has_attribute(self, name: &str) -> bool {
+        let kind = attribute_kind(name);
+        !llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, LLVMAttributeFunctionIndex, kind)).is_null()
+    }
+
+    /// The type that a `byval` parameter is a copy of.
+    pub fn by_value_type(self, parameter: u32) -> Option<Type<'a>> {
+        let kind = attribute_kind("byval");
+        let attribute = llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, parameter + 1, kind));
+        (!attribute.is_null()).then(|| Type::new(llvm!(LLVMGetTypeAttributeValue(attribute))))
+    }
+
+    /// Whether LLVM's verifier accepts the function.
+    pub fn is_valid(self) -> bool {
+        let action = llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
+        llvm!(llvm_sys::analysis::LLVMVerifyFunction(self.0.0, action)) == 0
+    }
+}
+
+/// The name of a known intrinsic, without the suffixes of its types.
+pub fn intrinsic_name(function: Function<'_>) -> Option<Vec<u8>> {
+    let id = function.intrinsic_id()?;
+    Some(copy_bytes(|length: &mut usize| llvm!(LLVMIntrinsicGetName(id, length))))
+}
+
+pub(crate) fn attribute_kind(name: &str) -> u32 {
+    llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
+}
+
+/// An attribute that we give to a function or a call.
+#[derive(Clone, Copy)]
+pub enum Promise {
+    NoUnwind,
+    WillReturn,
+    NoDuplicate,
+    Convergent,
+    TouchesNoMemory,
+    OnlyReadsMemory,
+}
+
+impl<'a> Editor<'a> {
+    pub fn declare_function(&self, name: &str, function_type: Type<'a>) -> Function<'a> {
+        assert!(function_type.kind() == TypeKind::Function);
+        let function =
+            Value::new(llvm!(LLVMAddFunction(self.module, c"".as_ptr(), function_type.0)));
+        self.rename(function, name);
+        Function(function)
+    }
+
+    /// The overload of this type of an intrinsic, if LLVM knows the name.
+    pub fn declare_intrinsic(&self, name: &str, function_type: Type<'a>) -> Option<Function<'a>> {
+        assert!(function_type.kind() == TypeKind::Function);
+        let id = Some(llvm!(LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len())))
+            .filter(|&id| id != 0)?;
+        let function = llvm!(shim::declare_intrinsic(self.module, id, function_type.0));
+        assert!(!function.is_null(), "{name} has no overload `{function_type}`");
+        Some(Function(Value::new(function)))
+    }
+
+    /// Runs `declare` only the first time that this edit meets the key and the type.
+    pub fn declare_once(
+        &self,
+        key: u32,
+        ty: Type<'a>,
+        declare: impl FnOnce() -> Function<'a>,
+    ) -> Function<'a> {
+        let known = self.declarations.borrow().get(&(key, ty)).copied();
+        known.unwrap_or_else(|| {
+            let function = declare();
+            self.declarations.borrow_mut().insert((key, ty), function);
+            function
+        })
+    }
+
+    /// Adds a function, and builds at the end of its one empty block from now on.
+    pub fn define_function(&self, name: &str, function_type: Type<'a>) -> Function<'a> {
+        let function = self.declare_function(name, function_type);
+        let block = llvm!(LLVMAppendBasicBlockInContext(self.context, function.0.0, c"".as_ptr()));
+        self.at_end(Block::new(block));
+        self.origin.set(None);
+        function
+    }
+
+    pub fn set_initializer(&self, global: Global<'a>, contents: Value<'a>) {
+        assert!(contents.is_constant() && contents.ty() == global.value_type());
+        llvm!(LLVMSetInitializer(global.0.0, contents.0));
+    }
+
+    /// Adds a global: internal with an initializer, and external without.
+    pub fn add_global(
+        &self,
+        name: impl AsRef<[u8]>,
+        ty: Type<'a>,
+        address_space: u32,
+        initializer: Option<Value<'a>>,
+        read_only: bool,
+    ) -> Global<'a> {
+        let raw =
+            llvm!(LLVMAddGlobalInAddressSpace(self.module, ty.0, c"".as_ptr(), address_space));
+        let global = Value::new(raw);
+        self.rename(global, name);
+        llvm!(LLVMSetGlobalConstant(raw, read_only.into()));
+        if let Some(initializer) = initializer {
+            assert!(initializer.is_constant() && initializer.ty() == ty);
+            llvm!(LLVMSetInitializer(raw, initializer.0));
+            self.make_internal(global);
+        }
+        Global(global)
+    }
+
+    pub fn copy_linkage(&self, to: Global<'a>, from: Global<'a>) {
+        llvm!(shim::copy_linkage(to.0.0, from.0.0));
+    }
+
+    pub fn make_internal(&self, symbol: Value<'a>) {
+        assert!(symbol.is_symbol());
+        llvm!(LLVMSetLinkage(symbol.0, LLVMLinkage::LLVMInternalLinkage));
+    }
+
+    pub fn promise(&self, function_or_call: Value<'a>, promise: Promise) {
+        // `memory` has two bits for each kind of location, of which the lower means reading.
+        let (name, value) = match promise {
+            Promise::NoUnwind => ("nounwind", 0),
+            Promise::WillReturn => ("willreturn", 0),
+            Promise::NoDuplicate => ("noduplicate", 0),
+            Promise::Convergent => ("convergent", 0),
+            Promise::TouchesNoMemory => ("memory", 0),
+            Promise::OnlyReadsMemory => ("memory", 0x555),
+        };
+        let attribute = llvm!(LLVMCreateEnumAttribute(self.context, attribute_kind(name), value));
+        let (raw, index) = (function_or_call.0, LLVMAttributeFunctionIndex);
+        if function_or_call.is_call() {
+            llvm!(LLVMAddCallSiteAttribute(raw, index, attribute));
+        } else {
+            assert!(function_or_call.kind() == ValueKind::Function);
+            llvm!(LLVMAddAttributeAtIndex(raw, index, attribute));
+        }
+    }
+
+    /// Promises the alignment of a call's pointer argument.
+    pub fn promise_alignment(&self, call: Value<'a>, argument: u32, alignment: u32) {
+        assert!(call.is_call() && alignment.is_power_of_two());
+        let kind = attribute_kind("align");
+        let attribute = llvm!(LLVMCreateEnumAttribute(self.context, kind, alignment.into()));
+        llvm!(LLVMAddCallSiteAttribute(call.0, argument + 1, attribute));
+    }
+
+    /// Lets a call be removed when nothing uses it.
+    pub fn promise_purity(&self, call: Value<'a>) {
+        let promises = [Promise::NoUnwind, Promise::WillReturn, Promise::TouchesNoMemory];
+        if !call.is_removable() {
+            promises.into_iter().for_each(|promise| self.promise(call, promise));
+        }
+    }
+
+    pub fn remove_attribute(&self, function_or_call: Value<'a>, name: &str) {
+        self.remove_attribute_at(function_or_call, LLVMAttributeFunctionIndex, name);
+    }
+
+    pub fn remove_parameter_attribute(&self, function_or_call: Value<'a>, index: u32, name: &str) {
+        self.remove_attribute_at(function_or_call, index + 1, name);
+    }
+
+    fn remove_attribute_at(&self, function_or_call: Value<'a>, index: u32, name: &str) {
+        let (raw, kind) = (function_or_call.0, attribute_kind(name));
+        if function_or_call.is_call() {
+            llvm!(LLVMRemoveCallSiteEnumAttribute(raw, index, kind));
+        } else {
+            assert!(function_or_call.kind() == ValueKind::Function);
+            llvm!(LLVMRemoveEnumAttributeAtIndex(raw, index, kind));
+        }
+    }
+
+    pub fn set_string_attribute(&self, function: Function<'a>, key: &str, value: &str) {
+        let (key_length, value_length) = (key.len() as u32, value.len() as u32);
+        let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());
+        let attribute =
+            llvm!(LLVMCreateStringAttribute(self.context, key, key_length, value, value_length));
+        llvm!(LLVMAddAttributeAtIndex(function.0.0, LLVMAttributeFunctionIndex, attribute));
+    }
+
+    /// Removes the function's string attributes, except those whose key passes `keep`.
+    pub fn retain_string_attributes(&self, function: Function<'a>, keep: impl Fn(&[u8]) -> bool) {
+        let (raw, index) = (function.0.0, LLVMAttributeFunctionIndex);
+        let count = llvm!(LLVMGetAttributeCountAtIndex(raw, index));
+        let mut attributes = vec![std::ptr::null_mut(); count as usize];
+        llvm!(LLVMGetAttributesAtIndex(raw, index, attributes.as_mut_ptr()));
+        attributes.retain(|&attribute| llvm!(LLVMIsStringAttribute(attribute)) != 0);
+        for attribute in attributes {
+            let key = copy_bytes(|n: &mut u32| llvm!(LLVMGetStringAttributeKind(attribute, n)));
+            if !keep(&key) {
+                let length = key.len() as u32;
+                llvm!(LLVMRemoveStringAttributeAtIndex(raw, index, key.as_ptr().cast(), length));
+            }
+        }
+    }
+
+    /// Removes what a function or call claims about its parameters and result.
+    pub fn drop_promises(&self, function_or_call: Value<'a>) {
+        assert!(function_or_call.is_call() || function_or_call.kind() == ValueKind::Function);
+        llvm!(shim::drop_promises(function_or_call.0));
+    }
+}

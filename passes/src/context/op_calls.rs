@@ -1,0 +1,274 @@
+//! DXIL's ops in a module: the intrinsics that become each, and the `dx.op` functions that they call.
+
+use dxil::Stage;
+use dxil::ops::barrier::{DEVICE, GROUPSHARED, SYNC};
+use dxil::ops::{Effects, Family, Misuse, Op, Opcode as O, Overloads, Shape};
+
+use super::Target;
+use crate::ir::{AtomicOp, Editor, Function, Intrinsic as I, Promise, Type, TypeKind, Value, View};
+
+pub const PRECISE: &str = "dx.precise";
+pub const NON_UNIFORM: &str = "dx.nonuniform";
+const HANDLE_NAME: &str = "dx.types.Handle";
+
+/// In the order of `AtomicBinOp`'s codes.
+pub const NATIVE_ATOMICS: [AtomicOp; 9] = {
+    use AtomicOp::*;
+    [Add, And, Or, Xor, Min, Max, UMin, UMax, Exchange]
+};
+
+/// Each intrinsic with an op that it becomes, and the constants that follow its arguments there.
+#[rustfmt::skip]
+pub static LOWERINGS: &[(I, O, &[u32])] = &[
+    (I::FAbs, O::FAbs, &[]),
+    (I::Saturate, O::Saturate, &[]),
+    (I::IsNan, O::IsNaN, &[]),
+    (I::IsInf, O::IsInf, &[]),
+    (I::IsFinite, O::IsFinite, &[]),
+    (I::IsFpClass, O::IsNormal, &[]),
+    (I::Cos, O::Cos, &[]),
+    (I::Sin, O::Sin, &[]),
+    (I::Tan, O::Tan, &[]),
+    (I::Acos, O::ACos, &[]),
+    (I::Asin, O::ASin, &[]),
+    (I::Atan, O::ATan, &[]),
+    (I::Cosh, O::HCos, &[]),
+    (I::Sinh, O::HSin, &[]),
+    (I::Tanh, O::HTan, &[]),
+    (I::Exp2, O::Exp2, &[]),
+    (I::Frac, O::Frac, &[]),
+    (I::Log2, O::Log2, &[]),
+    (I::Sqrt, O::Sqrt, &[]),
+    (I::Rsqrt, O::RSqrt, &[]),
+    (I::RoundEven, O::Round, &[]),
+    (I::Rint, O::Round, &[]),
+    (I::NearbyInt, O::Round, &[]),
+    (I::Floor, O::Floor, &[]),
+    (I::Ceil, O::Ceil, &[]),
+    (I::Trunc, O::Trunc, &[]),
+    (I::BitReverse, O::Rbits, &[]),
+    (I::Ctpop, O::CountBits, &[]),
+    (I::FirstBitLow, O::FirstbitLo, &[]),
+    (I::FirstBitUHigh, O::FirstbitHi, &[]),
+    (I::FirstBitSHigh, O::FirstbitSHi, &[]),
+    (I::MaxNum, O::FMax, &[]),
+    (I::MinNum, O::FMin, &[]),
+    (I::SMax, O::SMax, &[]),
+    (I::SMin, O::SMin, &[]),
+    (I::UMax, O::UMax, &[]),
+    (I::UMin, O::UMin, &[]),
+    (I::IMul, O::IMul, &[]),
+    (I::UMul, O::UMul, &[]),
+    (I::UAddOverflow, O::UAddc, &[]),
+    (I::FMulAdd, O::FMad, &[]),
+    (I::Fma, O::Fma, &[]),
+    (I::IMad, O::IMad, &[]),
+    (I::UMad, O::UMad, &[]),
+    (I::Dot2, O::Dot2, &[]),
+    (I::Dot3, O::Dot3, &[]),
+    (I::Dot4, O::Dot4, &[]),
+    (I::HandleFromBinding, O::CreateHandle, &[]),
+    (I::LoadRow2, O::CBufferLoadLegacy, &[]),
+    (I::LoadRow4, O::CBufferLoadLegacy, &[]),
+    (I::LoadRow8, O::CBufferLoadLegacy, &[]),
+    (I::LoadTypedBuffer, O::BufferLoad, &[]),
+    (I::StoreTypedBuffer, O::BufferStore, &[]),
+    (I::UpdateCounter, O::UpdateCounter, &[]),
+    (I::GetDimensionsX, O::GetDimensions, &[]),
+    (I::AtomicBinOp, O::AtomicBinOp, &[]),
+    (I::AtomicCompareExchange, O::AtomicCompareExchange, &[]),
+    (I::GroupBarrier, O::Barrier, &[GROUPSHARED]),
+    (I::GroupBarrierSync, O::Barrier, &[GROUPSHARED | SYNC]),
+    (I::DeviceBarrier, O::Barrier, &[DEVICE]),
+    (I::DeviceBarrierSync, O::Barrier, &[DEVICE | SYNC]),
+    (I::AllBarrier, O::Barrier, &[GROUPSHARED | DEVICE]),
+    (I::AllBarrierSync, O::Barrier, &[GROUPSHARED | DEVICE | SYNC]),
+    (I::Discard, O::Discard, &[]),
+    (I::DdxCoarse, O::DerivCoarseX, &[]),
+    (I::DdyCoarse, O::DerivCoarseY, &[]),
+    (I::DdxFine, O::DerivFineX, &[]),
+    (I::DdyFine, O::DerivFineY, &[]),
+    (I::ThreadId, O::ThreadId, &[]),
+    (I::GroupId, O::GroupId, &[]),
+    (I::ThreadIdInGroup, O::ThreadIdInGroup, &[]),
+    (I::FlattenedThreadIdInGroup, O::FlattenedThreadIdInGroup, &[]),
+    (I::AsDouble, O::MakeDouble, &[]),
+    (I::SplitDouble, O::SplitDouble, &[]),
+    (I::WaveIsFirstLane, O::WaveIsFirstLane, &[]),
+    (I::WaveLaneIndex, O::WaveGetLaneIndex, &[]),
+    (I::WaveLaneCount, O::WaveGetLaneCount, &[]),
+    (I::WaveAny, O::WaveActiveAnyTrue, &[]),
+    (I::WaveAll, O::WaveActiveAllTrue, &[]),
+    (I::WaveAllEqual, O::WaveActiveAllEqual, &[]),
+    (I::WaveBallot, O::WaveActiveBallot, &[]),
+    (I::WaveReadLane, O::WaveReadLaneAt, &[]),
+    (I::WaveReadFirstLane, O::WaveReadLaneFirst, &[]),
+    (I::WaveSum, O::WaveActiveOp, &[0, 0]),
+    (I::WaveUSum, O::WaveActiveOp, &[0, 1]),
+    (I::WaveProduct, O::WaveActiveOp, &[1, 0]),
+    (I::WaveUProduct, O::WaveActiveOp, &[1, 1]),
+    (I::WaveMin, O::WaveActiveOp, &[2, 0]),
+    (I::WaveUMin, O::WaveActiveOp, &[2, 1]),
+    (I::WaveMax, O::WaveActiveOp, &[3, 0]),
+    (I::WaveUMax, O::WaveActiveOp, &[3, 1]),
+    (I::WaveAnd, O::WaveActiveBit, &[0]),
+    (I::WaveOr, O::WaveActiveBit, &[1]),
+    (I::WaveXor, O::WaveActiveBit, &[2]),
+    (I::WavePrefixSum, O::WavePrefixOp, &[0, 0]),
+    (I::WavePrefixUSum, O::WavePrefixOp, &[0, 1]),
+    (I::WavePrefixProduct, O::WavePrefixOp, &[1, 0]),
+    (I::WavePrefixUProduct, O::WavePrefixOp, &[1, 1]),
+    (I::QuadReadLane, O::QuadReadLaneAt, &[]),
+    (I::QuadAcrossX, O::QuadOp, &[0]),
+    (I::QuadAcrossY, O::QuadOp, &[1]),
+    (I::QuadAcrossDiagonal, O::QuadOp, &[2]),
+    (I::F32ToF16, O::LegacyF32ToF16, &[]),
+    (I::F16ToF32, O::LegacyF16ToF32, &[]),
+    (I::WaveCountBits, O::WaveAllBitCount, &[]),
+    (I::WavePrefixCountBits, O::WavePrefixBitCount, &[]),
+    (I::LoadRawBuffer, O::RawBufferLoad, &[]),
+    (I::StoreRawBuffer, O::RawBufferStore, &[]),
+    (I::HandleFromBinding, O::CreateHandleForLib, &[]),
+    (I::Dot2Add, O::Dot2AddHalf, &[]),
+    (I::Dot4AddI8, O::Dot4AddI8Packed, &[]),
+    (I::Dot4AddU8, O::Dot4AddU8Packed, &[]),
+    (I::HandleFromBinding, O::CreateHandleFromBinding, &[]),
+];
+
+/// The first op that an intrinsic becomes, and the constants that follow its arguments.
+pub fn lowering(which: I) -> Option<(&'static Op, &'static [u32])> {
+    LOWERINGS.iter().find(|row| row.0 == which).map(|&(_, code, constants)| (code.op(), constants))
+}
+
+/// The op that an instruction calls.
+pub fn called_op(call: Value<'_>) -> Option<&'static Op> {
+    call.called_function().filter(|callee| callee.name_starts_with(b"dx.op."))?;
+    Op::find(call.operand(0).as_u32()?)
+}
+
+/// The set of this type alone. It is empty for a type that no op takes.
+pub fn overload(ty: Type<'_>) -> Overloads {
+    match ty.kind() {
+        TypeKind::Void => Overloads::VOID,
+        TypeKind::Half => Overloads::HALF,
+        TypeKind::Float => Overloads::FLOAT,
+        TypeKind::Double => Overloads::DOUBLE,
+        TypeKind::Int(1) => Overloads::I1,
+        TypeKind::Int(16) => Overloads::I16,
+        TypeKind::Int(32) => Overloads::I32,
+        TypeKind::Int(64) => Overloads::I64,
+        TypeKind::Struct => Overloads::STRUCT,
+        _ => Overloads::empty(),
+    }
+}
+
+/// Why an op cannot be used. The reason has the words that LLVM's tests match.
+pub struct Refusal {
+    pub reason: String,
+    pub help: String,
+}
+
+pub fn check(op: &Op, target: Target, stage: Stage, ty: Type<'_>) -> Result<(), Refusal> {
+    let needs = |model| format!("`{}` needs shader model 6.{model} here", op.name);
+    let (reason, help) = match op.check(target.model, stage, overload(ty)) {
+        Ok(()) => return Ok(()),
+        Err(Misuse::Model(model)) => {
+            (format!("No valid overloads for DXIL version 1.{}", target.model), needs(model))
+        }
+        Err(Misuse::ModelInStage(model)) => {
+            (format!("No valid stage for DXIL version 1.{}", target.model), needs(model))
+        }
+        Err(Misuse::Overload) => (
+            "Invalid overload type".into(),
+            format!("`{}` has forms for {}, not `{ty}`", op.name, op.overloads.names()),
+        ),
+        Err(Misuse::Stage) => (
+            "Invalid stage".into(),
+            format!("`{}` cannot be used in a {} function", op.name, stage.name()),
+        ),
+    };
+    Err(Refusal { reason, help })
+}
+
+pub fn type_of<'a>(view: View<'a>, shape: Shape, overload: Type<'a>) -> Type<'a> {
+    match shape {
+        Shape::Void => view.void(),
+        Shape::Overload => overload,
+        Shape::Int(bits) => view.int_type(bits),
+        Shape::Half => view.half(),
+        Shape::Float => view.float(),
+        Shape::Handle => view.named_struct(HANDLE_NAME, &[view.pointer(0)]),
+        Shape::Loaded => {
+            let fields = [overload, overload, overload, overload, view.i32()];
+            view.named_struct(&format!("dx.types.ResRet{}", suffix(overload)), &fields)
+        }
+        Shape::Row => {
+            let count = 128 / overload.bits().max(16) as usize;
+            let eight = if count == 8 { ".8" } else { "" };
+            view.named_struct(
+                &format!("dx.types.CBufRet{}{eight}", suffix(overload)),
+                &vec![overload; count],
+            )
+        }
+        Shape::Struct(name, widths) => {
+            let fields: Vec<_> = widths.iter().map(|&bits| view.int_type(bits)).collect();
+            view.named_struct(&format!("dx.types.{name}"), &fields)
+        }
+    }
+}
+
+/// `overload` is `void` for a family that has none.
+pub fn function_name(family: &Family, overload: Type<'_>) -> String {
+    format!("dx.op.{}{}", family.name, suffix(overload))
+}
+
+pub fn function_type<'a>(view: View<'a>, family: &Family, overload: Type<'a>) -> Type<'a> {
+    let shapes =
+        [Shape::Int(32)].into_iter().chain(family.operands.iter().map(|operand| operand.shape));
+    let parameters: Vec<_> = shapes.map(|shape| type_of(view, shape, overload)).collect();
+    type_of(view, family.result, overload).function(&parameters)
+}
+
+/// The position, after the opcode, of the first operand that has the overload's type.
+pub fn overloaded_operand(family: &Family) -> Option<usize> {
+    family.operands.iter().position(|operand| operand.shape == Shape::Overload)
+}
+
+/// The overload that a declaration of the family has.
+pub fn overload_of<'a>(view: View<'a>, family: &Family, declared: Type<'a>) -> Option<Type<'a>> {
+    match (family.result, overloaded_operand(family)) {
+        (Shape::Overload, _) => Some(declared.result()),
+        (Shape::Loaded | Shape::Row, _) => declared.result().members().next(),
+        (_, Some(index)) => declared.parameters().get(index + 1).copied(),
+        (_, None) => Some(view.void()),
+    }
+}
+
+/// The declaration has the effects that all ops of the family share.
+pub fn declare<'a>(b: &Editor<'a>, family: &Family, overload: Type<'a>) -> Function<'a> {
+    let (name, ty) = (function_name(family, overload), function_type(**b, family, overload));
+    b.function(&name).filter(|known| known.function_type() == ty).unwrap_or_else(|| {
+        let (function, has) =
+            (b.declare_function(&name, ty), |effect| family.effects.intersects(effect));
+        let promises = [
+            (true, Promise::NoUnwind),
+            (!has(Effects::READS | Effects::WRITES), Promise::TouchesNoMemory),
+            (has(Effects::READS) && !has(Effects::WRITES), Promise::OnlyReadsMemory),
+            (has(Effects::SYNCHRONIZES), Promise::NoDuplicate),
+            (has(Effects::CONVERGENT), Promise::Convergent),
+        ];
+        promises.into_iter().filter(|row| row.0).for_each(|row| b.promise(*function, row.1));
+        function
+    })
+}
+
+fn suffix(overload: Type<'_>) -> String {
+    match overload.kind() {
+        TypeKind::Int(bits) => format!(".i{bits}"),
+        TypeKind::Struct => overload
+            .struct_name()
+            .map_or(String::new(), |name| format!(".{}", String::from_utf8_lossy(&name))),
+        _ if overload.is_float() => format!(".f{}", overload.bits()),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,52 @@
+//! Diagnostics as text.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// A longer line of source is not shown with its mark.
+const LONGEST_LINE: usize = 400;
+
+/// With `is_styled`, the text has a terminal's colours. Control characters of the input never pass.
+pub fn render(diagnostic: &Diagnostic, is_styled: bool) -> String {
+    let level =
+        if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
+    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    let line = diagnostic.source_line.as_deref().filter(|line| line.len() <= LONGEST_LINE);
+    match (&diagnostic.position, line) {
+        (Some(position), Some(line)) => {
+            let start = line.floor_char_boundary(position.column.saturating_sub(1) as usize);
+            let snippet = Snippet::source(line)
+                .path(printable(&position.file))
+                .line_start(position.line as usize);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(start..start)));
+        }
+        (Some(position), None) => {
+            let origin = Origin::path(printable(&position.file)).line(position.line as usize);
+            group = group.element(origin.char_column(position.column as usize));
+        }
+        (None, _) => {}
+    }
+    let quote =
+        diagnostic.quote.as_deref().filter(|&quote| line.is_none_or(|line| line.trim() != quote));
+    let culprit = match (&diagnostic.function, quote) {
+        (Some(function), Some(quote)) => Some(format!("in function `{function}`: {quote}")),
+        (Some(function), None) => Some(format!("in function `{function}`")),
+        (None, quote) => quote.map(str::to_owned),
+    };
+    let culprit = culprit.iter().map(|text| Level::NOTE.no_name().message(printable(text)));
+    let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(printable(help)));
+    let renderer = if is_styled { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group.elements(culprit.chain(notes).chain(help))])
+}
+
+/// The text after `error: ` or `warning: `, for a host that prints those itself.
+pub fn render_untitled(diagnostic: &Diagnostic) -> String {
+    let text = render(diagnostic, false);
+    text.split_once(": ").map_or(&*text, |(_, rest)| rest).to_owned()
+}
+
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+}

@@ -1,0 +1,9 @@
+//! The ways in. Each leaves the one form that the other passes know, so none of those asks where a
+//! module came from.
+
+pub mod clang_hlsl;
+pub mod newer_llvm;
+mod read;
+mod unreadable;
+
+pub use read::{read, set_triple};

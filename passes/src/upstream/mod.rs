@@ -1,0 +1,30 @@
+//! The passes and printers of LLVM's own DirectX back end, so that its users' FileCheck tests carry
+//! over. The pipeline runs none of them.
+
+mod data_scalarization;
+mod legalize;
+mod memory;
+mod printers;
+mod scalarizer;
+
+use crate::context::{Pass, pass};
+use crate::memory::block_moves;
+use crate::normalize::hints;
+
+#[rustfmt::skip]
+pub static PASSES: &[Pass] = &[
+    pass("strip-convergence-intrinsics", |m, _| hints::strip_convergence(m), "Drops convergence tokens and bundles."),
+    pass("dxil-mem-intrinsics", |m, _| block_moves::run(m), "Turns `memcpy`, `memmove` and `memset` into loads and stores."),
+    pass("dxil-remove-unused-resources", |m, _| memory::remove_unused_resources(m), "Drops the handles that nothing reads."),
+    pass("dxil-resource-access", memory::access_resources, "Turns accesses through `getpointer` into `llvm.dx.resource.*` calls."),
+    pass("dxil-data-scalarization", |m, _| data_scalarization::run(m), "Turns the vectors in globals and allocas into arrays."),
+    pass("scalarizer", |m, _| scalarizer::run(m), "Runs LLVM's scalarizer, and splits vector `llvm.dx.*` calls too."),
+    pass("dxil-scalarizer", |m, _| scalarizer::run(m), "The same, under a name that stock `opt` does not keep for itself."),
+    pass("dxil-flatten-arrays", memory::flatten_arrays, "Gives nested arrays one dimension."),
+    pass("dxil-forward-handle-accesses", |m, _| memory::forward_handles(m), "Replaces each loaded handle by the call that made it."),
+    pass("dxil-legalize", |m, _| legalize::run(m), "Removes `i8`, `freeze`, `fneg`, `i64` lane indices and unreachable switch defaults."),
+
+    pass("print-dx-shader-flags", printers::print_flags, "Prints the shader flags of the module and of each function."),
+    pass("print<dxil-root-signature>", |m, _| printers::print_root_signatures(m), "Prints the root signatures."),
+    pass("dxil-pretty-printer", printers::print_resources, "Prints the table of resources."),
+];
