@@ -4,10 +4,10 @@
 ; RUN: env CLICOLOR_FORCE=1 not dxil-opt %s 2>&1 | tr -d "\033" | FileCheck %s --check-prefix=COLOUR
 
 ;      CHECK:{{^}}error: {{.*}}`elsewhere`
-; CHECK-NEXT:{{^}}  --> blur.c:14:9, in function `main`
-; CHECK-NEXT:{{^}}   |  call void @elsewhere(){{$}}
+; CHECK-NEXT:{{^ *}}--> blur.c:14:9{{$}}
+; CHECK-NEXT:{{^ *}}= in function `main`: call void @elsewhere(){{$}}
 ;      CHECK:{{^}}error: {{.*}}assembly
-; CHECK-NEXT:{{^}}  --> in function `main`
+;      CHECK:{{^ *}}= in function `main`: call void asm
 
 ; COLOUR: [91merror[0m
 

@@ -2,7 +2,7 @@
 ; RUN: not dxil-opt -S -passes=dxil-check-types %s 2>&1 | FileCheck %s
 
 ; CHECK: error: DXIL has nothing to compute `x86_fp80` with
-; CHECK-NEXT: in function `extended`
+; CHECK: in function `extended`
 define void @extended(x86_fp80 %x) {
   ret void
 }

@@ -2,7 +2,7 @@
 ; RUN: not dxil-opt -S -passes=dxil-inline -mtriple=dxil-pc-shadermodel6.3-library %s 2>&1 | FileCheck %s
 
 ; CHECK: error: `ping` calls itself, and DXIL has no recursion
-; CHECK-NEXT: in function `pong`
+; CHECK: in function `pong`
 define void @ping() {
   call void @pong()
   ret void

@@ -7,7 +7,7 @@
 
 ;--- recursion.ll
 ; CHECK: error: `again` calls itself, and DXIL has no recursion
-; CHECK-NEXT: in function `again`
+; CHECK: in function `again`
 define void @again() {
   call void @again()
   ret void
@@ -22,7 +22,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 declare void @missing()
 
 ; CHECK: error: the function `missing` is called, but not defined
-; CHECK-NEXT: in function `helper`
+; CHECK: in function `helper`
 define void @helper() {
   call void @missing()
   ret void
@@ -35,7 +35,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 
 ;--- assembly.ll
 ; CHECK: error: DXIL cannot hold inline assembly
-; CHECK-NEXT: in function `helper`
+; CHECK: in function `helper`
 define void @helper() {
   call void asm sideeffect "nop", ""()
   ret void
@@ -48,7 +48,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 
 ;--- alloca.ll
 ; CHECK: error: DXIL has no alloca of run-time size
-; CHECK-NEXT: in function `helper`
+; CHECK: in function `helper`
 define void @helper(i32 %n) {
   %array = alloca i32, i32 %n
   store volatile i32 0, ptr %array

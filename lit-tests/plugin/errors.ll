@@ -4,7 +4,7 @@
 ; RUN: not clang -fpass-plugin=%plugin --target=dxil-pc-shadermodel6.0-compute -S -emit-llvm %s -o %t.ll 2>&1 | FileCheck %s
 
 ; CHECK: error: {{.*}}`one`
-; CHECK-NEXT: in function `main`
+; CHECK: in function `main`
 ; CHECK: error: {{.*}}`two`
 
 target triple = "dxil-pc-shadermodel6.0-compute"

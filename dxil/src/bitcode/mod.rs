@@ -6,7 +6,6 @@ mod stream;
 
 use indexmap::IndexSet;
 
-use crate::ops::Effects;
 use model::{Attachment, Attributes, Constant, Metadata, MetadataId, Module, Type, TypeId, Value};
 use stream::Field::{Array, Char6, Fixed, Literal, Vbr};
 use stream::{Abbreviation, Stream, signed};
@@ -111,29 +110,28 @@ fn encode_alignment(bytes: u32) -> u64 {
     bytes.checked_ilog2().map_or(0, |log| u64::from(log) + 1)
 }
 
+fn attribute_code(name: &str) -> u64 {
+    match name {
+        "noduplicate" => 12,
+        "nounwind" => 18,
+        "readnone" => 20,
+        "readonly" => 21,
+        _ => unreachable!("DXIL has no attribute `{name}`"),
+    }
+}
+
 fn write_attributes<'a>(stream: &mut Stream, sets: impl ExactSizeIterator<Item = &'a Attributes>) {
     const LIST: u64 = 2;
     const GROUP: u64 = 3;
     const OF_FUNCTION: u64 = 0xFFFF_FFFF;
     const ENUM: u64 = 0;
     const KEY_AND_VALUE: u64 = 4;
-    const NO_DUPLICATE: u64 = 12;
-    const NO_UNWIND: u64 = 18;
-    const READ_NONE: u64 = 20;
-    const READ_ONLY: u64 = 21;
 
     let groups = 1..=sets.len() as u64;
     stream.block(block::ATTRIBUTE_GROUPS, &[], |stream| {
         for (group, set) in groups.clone().zip(sets) {
-            let mut operands = vec![group, OF_FUNCTION, ENUM, NO_UNWIND];
-            match set.effects {
-                effects if effects.contains(Effects::SYNCHRONIZES) => {
-                    operands.extend([ENUM, NO_DUPLICATE])
-                }
-                effects if effects.contains(Effects::WRITES) => {}
-                effects if effects.contains(Effects::READS) => operands.extend([ENUM, READ_ONLY]),
-                _ => operands.extend([ENUM, READ_NONE]),
-            }
+            let mut operands = vec![group, OF_FUNCTION, ENUM, attribute_code("nounwind")];
+            operands.extend(set.effect.into_iter().flat_map(|name| [ENUM, attribute_code(name)]));
             for (key, value) in &set.strings {
                 operands.push(KEY_AND_VALUE);
                 operands.extend(format!("{key}\0{value}\0").bytes().map(u64::from));

@@ -3,8 +3,6 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::ops::Effects;
-
 #[derive(Default)]
 pub struct Module {
     pub(crate) types: IndexSet<Type, FxBuildHasher>,
@@ -112,7 +110,8 @@ pub struct Function {
 /// Every function is also `nounwind`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attributes {
-    pub effects: Effects,
+    /// See [`Effects::attribute`](crate::ops::Effects::attribute).
+    pub effect: Option<&'static str>,
     pub strings: Vec<(&'static str, String)>,
 }
 

@@ -126,6 +126,18 @@ bitflags! {
     }
 }
 
+impl Effects {
+    /// The attribute by which DXIL declares these effects, if any.
+    pub fn attribute(self) -> Option<&'static str> {
+        match self {
+            _ if self.contains(Self::SYNCHRONIZES) => Some("noduplicate"),
+            _ if self.contains(Self::WRITES) => None,
+            _ if self.contains(Self::READS) => Some("readonly"),
+            _ => Some("readnone"),
+        }
+    }
+}
+
 impl Overloads {
     /// As LLVM spells the types.
     pub fn names(self) -> String {

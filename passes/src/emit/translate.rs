@@ -1,7 +1,6 @@
 //! A verified module in the writer's model: its types, constants, symbols and metadata.
 
 use dxil::bitcode::model::{self, Attributes, Constant, MetadataId, TypeId};
-use dxil::ops::Effects;
 
 use super::verify::Verified;
 use crate::context::op_calls::called_op;
@@ -174,7 +173,7 @@ impl<'a> Translator<'a> {
             .filter_map(|&key| Some((key, function.string_attribute(key)?)))
             .collect();
         let attributes =
-            Attributes { effects: op.map_or(Effects::WRITES, |op| op.family.effects), strings };
+            Attributes { effect: op.and_then(|op| op.family.effects.attribute()), strings };
         let ty = self.module.add_type(model::Type::Function { result, parameters });
         self.values.insert(*function, model::Value::Function(self.module.functions.len() as u32));
         self.module.functions.push(model::Function {
