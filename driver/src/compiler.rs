@@ -118,7 +118,10 @@ impl Compiler {
         source: Option<&Source<'_>>,
         observer: &mut dyn Observer,
     ) -> Result<Compiled, Diagnostics> {
-        let mut module = in_span("read", || dialects::read(ir, name))?;
+        let mut module = in_span("read", || match source {
+            Some(source) => source.read_module(ir),
+            None => dialects::read(ir, name),
+        })?;
         if let Some(triple) = &self.triple {
             dialects::set_triple(&mut module, triple)?;
         }
@@ -136,7 +139,7 @@ impl Compiler {
         }
 
         let bytes = source
-            .map_or(Ok(()), |source| source.check(&module, &cx))
+            .map_or(Ok(()), |source| source.adapt(&mut module, &cx))
             .and_then(|()| self.run_steps(&mut module, &cx, observer))
             .and_then(|()| self.emit(&module, &cx, format));
         cx.take_warnings().into_iter().for_each(|warning| observer.warn(warning));

@@ -61,8 +61,9 @@ impl<'a> FileCompiler<'a> {
         let mut inputs = vec![path.to_owned()];
         let compiled = if hlsl.applies_to(path) {
             let source = Source::read(hlsl, path, report::uses_color()).map_err(refusal)?;
-            inputs.extend(source.included_texts().into_iter().map(|(path, _)| path));
-            self.compiler.compile(&Input::Hlsl(&source), watcher)
+            let compiled = self.compiler.compile(&Input::Hlsl(&source), watcher);
+            inputs.extend(source.included_files());
+            compiled
         } else {
             let ir = input::read(path).map_err(refusal)?;
             self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)

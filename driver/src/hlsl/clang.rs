@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use dxil_passes::context::Context;
-use dxil_passes::dialects::clang_hlsl::quirks;
+use dxil_passes::dialects::{self, clang_hlsl::quirks};
 use llvm::Module;
-use llvm::diagnostic::{Diagnostic, Fallible, Outcome, error};
+use llvm::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
 use tempfile::NamedTempFile;
 
 use super::{HlslOptions, prelude};
@@ -42,8 +42,18 @@ impl<'a> Source<'a> {
         input::name(self.path)
     }
 
+    /// Reads what [`Self::translate`] gave.
+    pub fn read_module(&self, bitcode: &[u8]) -> Result<Module, Diagnostics> {
+        dialects::read(bitcode, &self.name())
+    }
+
+    /// The files that no output may replace. It is asked after the translation.
+    pub fn included_files(&self) -> Vec<PathBuf> {
+        self.included_texts().into_iter().map(|(path, _)| path).collect()
+    }
+
     /// Looks in the module that clang has made for the faults that clang does not report.
-    pub fn check(&self, module: &Module, cx: &Context) -> Outcome {
+    pub fn adapt(&self, module: &mut Module, cx: &Context) -> Outcome {
         module.inspect(|view| {
             if !self.options.no_warnings {
                 quirks::warn_of_packed_matrices(view, cx);
@@ -100,7 +110,7 @@ impl<'a> Source<'a> {
     }
 
     /// A guess at the files that the source includes, made without a preprocessor.
-    pub fn included_texts(&self) -> Vec<(PathBuf, Vec<u8>)> {
+    fn included_texts(&self) -> Vec<(PathBuf, Vec<u8>)> {
         let candidates = |includer: &Path, text: &[u8]| -> Vec<PathBuf> {
             let folders = || {
                 includer
