@@ -19,7 +19,7 @@ pub struct Diagnostic {
     pub function: Option<String>,
     /// The instruction or global at fault, or the line that did not parse.
     pub quote: Option<String>,
-    /// The place of a syntax error, or the place that the IR's debug information gives.
+    /// The position of a syntax error, or the one that the IR's debug information gives.
     pub position: Option<Position>,
     /// Further facts.
     pub notes: Vec<String>,
@@ -38,7 +38,7 @@ pub enum Severity {
     Warning,
 }
 
-/// A place in a source file.
+/// A position in a source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Position {

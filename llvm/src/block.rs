@@ -37,7 +37,8 @@ impl<'a> Block<'a> {
         self.instructions().find(|inst| !inst.is_phi()).unwrap_or_else(|| self.terminator())
     }
 
-    /// Where code may begin that splits the block. Allocas and the entry's token must stay first.
+    /// Gives the first instruction before which the block may be split. Allocas and the entry's
+    /// convergence token must stay in front of it.
     pub fn first_non_alloca(self) -> Value<'a> {
         let stays_first = |inst: &Value<'a>| {
             inst.is_convergence_token()

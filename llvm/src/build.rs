@@ -65,7 +65,7 @@ impl<'a> Editor<'a> {
         llvm!(LLVMPositionBuilderBefore(self.builder.as_mut_ptr(), instruction.0));
     }
 
-    /// Builds at the first place where an instruction or an argument is known.
+    /// Moves the builder to the first point at which an instruction or an argument is defined.
     pub fn after(&self, value: Value<'a>) {
         self.before(match value.function() {
             Some(_) if value.is_phi() => value.block().first_non_phi(),
@@ -75,7 +75,7 @@ impl<'a> Editor<'a> {
         self.precise();
     }
 
-    /// Runs `build`, which may move the builder, and then returns to the present place.
+    /// Runs `build`, which may move the builder, and then moves the builder back.
     pub fn elsewhere<R>(&self, build: impl FnOnce() -> R) -> R {
         let (anchor, flags) = (self.anchor.get(), self.fast_math.get());
         let block = llvm!(LLVMGetInsertBlock(self.builder.as_mut_ptr()));
@@ -212,7 +212,8 @@ impl<'a> Editor<'a> {
         if value.ty() == to {
             return value;
         }
-        // LLVM would leave a constant expression, which no later pass could split.
+        // A cast of a constant to another lane count would stay a constant expression, which no
+        // later pass could split. A `freeze` makes it an instruction.
         let is_regrouped = value.is_constant()
             && (value.ty().lane_count(), value.ty().is_vector())
                 != (to.lane_count(), to.is_vector());
@@ -413,7 +414,7 @@ impl<'a> Editor<'a> {
     pub fn gep(&self, ty: Type<'a>, base: Value<'a>, indices: &[Value<'a>]) -> Value<'a> {
         assert!(ty.is_sized() && base.ty().scalar().is_pointer());
         let (list, count) = (Value::raw_slice(indices), indices.len() as u32);
-        // The path must exist: LLVM follows it without looking.
+        // Check that the indices name members that exist, since LLVM does not.
         indices.iter().skip(1).fold(ty, |ty, index| match ty.kind() {
             TypeKind::Struct => ty.member(index.as_int().expect("a constant field")),
             _ => ty.member(0),

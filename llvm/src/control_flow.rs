@@ -116,8 +116,8 @@ impl<'a> Editor<'a> {
         Ok(outcomes[0].0.iter().enumerate().map(merge).collect())
     }
 
-    /// Opens the block at the builder's place. `build` stands at the end of the first part, and
-    /// must lead to the second, at whose start the builder then stands.
+    /// Splits the block at the builder. `build` starts at the end of the first half and must branch
+    /// to the second. Afterwards the builder stands at the start of the second half.
     fn detour<R>(&self, build: impl FnOnce(Block<'a>, Block<'a>) -> R) -> R {
         let flags = self.fast_math.get();
         let anchor = self.anchor.get();

@@ -19,7 +19,7 @@ pub enum Severity {
     Warning,
 }
 
-/// A place in a source file.
+/// A position in a source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     /// The file's name, as the input gives it.
@@ -151,7 +151,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Quoting an instruction takes time in proportion to its function, so reporting must end.
+    /// Quoting an instruction takes time in proportion to its function, so the errors are limited.
     const MOST_ERRORS: usize = 50;
 
     pub fn push(&mut self, diagnostic: Diagnostic) {

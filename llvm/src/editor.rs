@@ -66,7 +66,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// LLVM's builder reads through its block, so it must stand somewhere.
+    /// Gives the raw builder. It must have a block, since LLVM dereferences that without a check.
     pub(crate) fn builder(&self) -> LLVMBuilderRef {
         let builder = self.builder.as_mut_ptr();
         assert!(!llvm!(LLVMGetInsertBlock(builder)).is_null(), "the builder stands nowhere");
@@ -263,7 +263,7 @@ impl<'a> Editor<'a> {
         };
         let (instructions, symbols): (Vec<_>, Vec<_>) =
             self.erased.take().into_iter().partition(|value| value.is_instruction());
-        // Sorted now, since a kind cannot be asked of what is gone.
+        // Sort the values by kind before erasing any, since an erased value cannot be inspected.
         let (candidates, mut spare_symbols): (Vec<_>, Vec<_>) =
             self.discardable.take().into_iter().partition(|value| value.is_instruction());
         spare_symbols
@@ -287,7 +287,7 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// The candidates without an effect that only other such candidates use.
+/// Gives the dead candidates: those without an effect that only other dead ones use.
 fn unneeded<'a>(mut candidates: Vec<Value<'a>>, gone: &Set<Value<'a>>) -> Vec<Value<'a>> {
     candidates.retain(|value| !gone.contains(value) && value.is_removable());
     let mut dead: Set<_> = candidates.iter().copied().collect();

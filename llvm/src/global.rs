@@ -103,7 +103,8 @@ impl<'a> Function<'a> {
         Some(llvm!(LLVMGetIntrinsicID(self.0.0))).filter(|&id| id != 0)
     }
 
-    /// Whether the name begins with `llvm.`. LLVM notes that, and to fetch a name is slow.
+    /// Whether the name begins with `llvm.`. It reads a flag, which is faster than fetching the
+    /// name.
     pub fn has_reserved_name(self) -> bool {
         llvm!(shim::has_reserved_name(self.0.0))
     }

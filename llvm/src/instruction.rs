@@ -376,7 +376,7 @@ impl<'a> Value<'a> {
         self.is(&[LLVMLoad, LLVMStore, LLVMAtomicRMW, LLVMAtomicCmpXchg])
     }
 
-    /// Of a memory access, an alloca or a global; 0 where a global states none.
+    /// Gives the alignment of a memory access, an alloca or a global; 0 if a global states none.
     pub fn alignment(self) -> u32 {
         assert!(self.is_access() || self.is(&[LLVMAlloca]) || self.as_global().is_some());
         llvm!(LLVMGetAlignment(self.0))

@@ -59,7 +59,7 @@ impl<'a> Metadata<'a> {
         self.as_node().unwrap_or_default()
     }
 
-    /// For the calls that turn a wrapped constant back into a node.
+    /// Wraps a node in a value, as some functions of the C API want it.
     fn wrapped_node(self, view: View<'a>) -> LLVMValueRef {
         assert!(self.as_node().is_some());
         llvm!(LLVMMetadataAsValue(view.context, self.0))

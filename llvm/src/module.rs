@@ -120,7 +120,7 @@ impl Module {
         self.inner.as_mut_ptr()
     }
 
-    /// For this crate's own methods, which let no handle out.
+    /// An unscoped view. It is only for this crate's own methods, which let no handle out.
     fn view(&self) -> View<'_> {
         View::new(self.raw())
     }
@@ -210,7 +210,7 @@ impl Module {
         llvm!(shim::wrap_token_like_phis(self.raw()));
     }
 
-    /// The same for the parameters and results of functions.
+    /// Wraps token-like parameters and results of functions in structs, for the same reason.
     pub fn wrap_token_like_calls(&mut self) {
         llvm!(shim::wrap_token_like_calls(self.raw()));
     }
@@ -228,7 +228,8 @@ impl Module {
     /// brings in. The caller has ruled out recursion.
     pub fn inline_into(&mut self, wanted: impl for<'a> Fn(Function<'a>) -> bool) {
         for function in self.view().definitions().filter(|&function| wanted(function)) {
-            // Last first: LLVM moves all that follows a call in its block.
+            // Inline the last call first. LLVM moves the rest of the block each time, which would
+            // otherwise take quadratic time.
             let mut calls: Vec<_> =
                 function.instructions().filter(|inst| inst.is_call()).map(|call| call.0).collect();
             while let Some(call) = calls.pop().map(Value::new) {
@@ -300,12 +301,13 @@ impl Module {
                 && matches!(value.decode(), Inst::Binary(op, ..) if op.is_division())
         };
         let divisions: Vec<_> = self.view().instructions().filter(is_wide).collect();
-        // Last first: LLVM moves all that follows a division in its block.
+        // Expand the last division first. LLVM moves the rest of the block each time, which would
+        // otherwise take quadratic time.
         divisions.iter().rev().for_each(|division| llvm!(shim::expand_division(division.0)));
         !divisions.is_empty()
     }
 }
 
 pub(crate) fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "")).unwrap_or_default()
+    CString::new(text.replace('\0', "")).expect("no NUL is left")
 }

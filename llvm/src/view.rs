@@ -1,6 +1,5 @@
 //! A module to look at: its symbols, its types and their layout.
 
-use std::ffi::CString;
 use std::marker::PhantomData;
 
 use llvm_sys::core::*;
@@ -131,7 +130,7 @@ impl<'a> View<'a> {
 
     /// The struct of this name and these fields. If the name has others, LLVM varies it.
     pub fn named_struct(self, name: &str, fields: &[Type<'a>]) -> Type<'a> {
-        let name = CString::new(name.replace('\0', "")).unwrap_or_default();
+        let name = crate::module::c_string(name);
         let known = llvm!(LLVMGetTypeByName2(self.context, name.as_ptr()));
         if !known.is_null() && Type::new(known).members().eq(fields.iter().copied()) {
             return Type::new(known);

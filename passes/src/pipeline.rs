@@ -22,7 +22,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     &pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),
     &pass("dxil-cbuffer-access", |m, _| cbuffers::run(m), "Turns the member globals of a `cbuffer` into pointers from its handle."),
     &pass("dxil-expand-accesses", |m, _| memory::intrinsics::expand_all(m), "Turns every intrinsic that takes a pointer, and C's `memcmp`, `strlen` and their like, into loads, stores and atomics."),
-    &pass("dxil-forward-handles", |m, _| forward::run(m), "Replaces a handle loaded from a place that only ever holds that handle."),
+    &pass("dxil-forward-handles", |m, _| forward::run(m), "Replaces a handle loaded from a variable that only ever holds that handle."),
     // Most constructors do nothing once their handles are forwarded.
     &pass("dxil-run-constructors", constructors::run, "Runs the global constructors in the exports of a library."),
     &pass("dxil-optimize", optimize, "With `-O1` to `-O3` on HLSL, runs LLVM's optimizer. Where the threads of a wave work together, it changes no branch."),

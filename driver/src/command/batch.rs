@@ -200,7 +200,8 @@ fn work(
             None if asked.is_empty() => return None,
             None => {}
         }
-        // With a job in hand a worker never waits for us. The last ones go to whichever is free.
+        // Queue one job ahead, so that a worker never waits. The last jobs go to whichever worker
+        // is free.
         let ahead = usize::from(index + 2 * workers < jobs.len());
         for index in asked.drain(..asked.len().saturating_sub(ahead)) {
             verdicts.send((index, worker.answer())).ok()?;

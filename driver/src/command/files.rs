@@ -16,7 +16,7 @@ pub fn identity(path: &Path) -> Option<(u64, u64)> {
     fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
-/// The one spelling of a path, whether or not the file and its folders exist yet.
+/// Gives the canonical form of a path, whether or not the file and its folders exist yet.
 pub fn resolve(path: &Path) -> PathBuf {
     /// Links may form a loop.
     const MOST_LINKS: usize = 40;

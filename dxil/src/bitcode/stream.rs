@@ -119,7 +119,7 @@ impl Stream {
             Field::Literal(_) | Field::Array => {}
             Field::Fixed(width) => self.fixed(value, width),
             Field::Vbr(width) => self.vbr(value, width),
-            Field::Char6 => self.fixed(char6(value).unwrap_or_default(), 6),
+            Field::Char6 => self.fixed(char6(value).expect("the abbreviation fits"), 6),
         }
     }
 

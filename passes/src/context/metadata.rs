@@ -171,7 +171,7 @@ fn read_resource<'a>(
     Some((resource, symbol))
 }
 
-/// The value after a tag, in a list of both in turn.
+/// Finds a tag's value in a list of alternating tags and values.
 fn tagged<'a>(list: &[Metadata<'a>], tag: u32) -> Option<Metadata<'a>> {
     list.chunks_exact(2).find(|pair| pair[0].as_u32() == Some(tag)).map(|pair| pair[1])
 }

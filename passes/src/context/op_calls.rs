@@ -146,7 +146,7 @@ pub fn called_op(call: Value<'_>) -> Option<&'static Op> {
     Op::find(call.operand(0).as_u32()?)
 }
 
-/// The set of this type alone. It is empty for a type that no op takes.
+/// Gives the overload set of just this type. It is empty for a type that no op takes.
 pub fn overload(ty: Type<'_>) -> Overloads {
     match ty.kind() {
         TypeKind::Void => Overloads::VOID,

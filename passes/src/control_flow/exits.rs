@@ -23,7 +23,7 @@ pub fn run(module: &mut Module) -> Outcome {
             has_dead_blocks |= !matches!(rewrite, Rewrite::Keep);
             Ok(rewrite)
         })?;
-        // A trap ends the thread: `unreachable` follows it.
+        // A trap can simply go: the `unreachable` after it has become a return.
         let traps = b.calls_to(|which| matches!(which, Intrinsic::Trap | Intrinsic::UbsanTrap));
         traps.into_iter().for_each(|trap| b.erase(trap));
         Ok(())
@@ -39,7 +39,7 @@ pub fn run(module: &mut Module) -> Outcome {
     if !has_endless_loops {
         return Ok(());
     }
-    // After simplifying, which would fold these branches.
+    // The never-taken exits are added last, because simplifying would fold them away.
     module.edit(|b| {
         for function in b.definitions() {
             for (header, _) in function.flow().blocks.iter().filter(|row| row.1.heads_endless_loop)
@@ -57,8 +57,8 @@ fn leave<'a>(b: &Editor<'a>, function: Function<'a>) {
     b.ret((!result.is_void()).then(|| result.zero()));
 }
 
-/// A thread that can only spin without an effect, as after a panic in Rust, might as well end.
-/// Says whether any thread can spin, with effects or without.
+/// Replaces endless loops without effects, such as Rust's panic handlers, by returns. Says whether
+/// the function had any endless loop, with effects or without.
 fn end_idle_loops<'a>(b: &Editor<'a>, function: Function<'a>) -> bool {
     let mut predecessors: Map<Block<'a>, Vec<Block<'a>>> = Map::default();
     for block in function.blocks() {

@@ -245,7 +245,7 @@ impl<'a> Code<'a, '_> {
         }
     }
 
-    /// Of all that may be said about a loop, DXIL keeps one word on unrolling.
+    /// Translates a loop's metadata. DXIL keeps only one hint, about unrolling.
     fn loop_hint(&mut self, node: Metadata<'a>) -> Option<MetadataId> {
         let is_kept = |hint: &Metadata<'a>| match (
             hint.operands().first().and_then(|name| name.as_string()).as_deref(),

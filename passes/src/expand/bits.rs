@@ -29,14 +29,14 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// The low half has the greatest power of two of bits that leaves some over.
+    /// Splits a value into its low and high bits. The width of the low ones is a power of two.
     fn cut(self, value: Value<'a>) -> [Value<'a>; 2] {
         let (b, bits) = (self.b, value.ty().bits());
         let low = bits.next_power_of_two() / 2;
         [b.fit(value, low), b.fit(b.lshr(value, low), bits - low)]
     }
 
-    /// The leading or trailing zeros, as an `i32`.
+    /// Counts the leading or trailing zero bits, and gives the count as an `i32`.
     pub fn zeros(self, which: Intrinsic, value: Value<'a>) -> Value<'a> {
         let (b, bits) = (self.b, value.ty().bits());
         if bits <= 32 {
@@ -46,7 +46,7 @@ impl<'a> Expander<'a, '_> {
             } else {
                 (FirstBitLow, word)
             };
-            // Without a set bit the op gives all ones.
+            // For zero the op gives -1, which the minimum turns into the width.
             return b.math(UMin, &[b.math(find, &[word]), b.word(bits)]);
         }
         let [low, high] = self.cut(value);
@@ -66,7 +66,7 @@ impl<'a> Expander<'a, '_> {
         self.b.add(low, high)
     }
 
-    /// The bits or the bytes in the other order.
+    /// Reverses the order of a value's bits, or of its bytes.
     fn reversed(self, which: Intrinsic, value: Value<'a>) -> Value<'a> {
         let (b, bits) = (self.b, value.ty().bits());
         if bits > 32 {

@@ -27,7 +27,7 @@ impl<'a> Expander<'a, '_> {
                 Some(self.load_words(call, which, ty))
             }
             _ if is_wide && ty.lane_count() <= most_lanes => Some(self.store_words(call, which)),
-            // A library always may have 16-bit types, so a pass run alone leaves them to it.
+            // Every library's shader model has 16-bit types, so its accesses need no widening.
             _ if is_narrow && !self.target.is_library() => self.move_widened(call, which, ty),
             _ => None,
         }
@@ -47,7 +47,8 @@ impl<'a> Expander<'a, '_> {
 
     fn load_words(self, call: Value<'a>, which: Intrinsic, ty: Type<'a>) -> Rewrite<'a> {
         let b = self.b;
-        // An extraction that nothing reads is not this pass's to remove.
+        // Speculative code is dropped if unused. An unused `extractvalue` of the input must stay,
+        // because a pass that runs alone removes no dead code.
         let build = |field: u32, build: &mut dyn FnMut() -> Value<'a>| {
             let is_unread = |user: &Value<'a>| {
                 matches!(user.inst(), Inst::ExtractValue(_))

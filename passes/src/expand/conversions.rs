@@ -54,7 +54,7 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// A `half` or `bfloat`, exactly.
+    /// Converts a `half` or `bfloat` to a `float`, which is exact.
     fn as_float(self, value: Value<'a>) -> Value<'a> {
         let (b, bits) = (self.b, self.b.fit(self.b.to_bits(value), 32));
         match value.ty().kind() {
@@ -63,10 +63,11 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    /// DXIL's own conversion to a half's bits rounds toward zero.
+    /// Converts to a narrower float with integer code, rounding to nearest. DXIL's own conversion
+    /// to `half` rounds toward zero.
     fn narrowed(self, value: Value<'a>, to: Type<'a>) -> Value<'a> {
         let (b, old, new) = (self.b, Format::of(value.ty()), Format::of(to));
-        // An infinity needs no care: it overflows.
+        // An infinity needs no special case: its exponent overflows to infinity again.
         let rounded = self.pack(self.unpack(value), to);
         let payload =
             b.fit(b.lshr(b.to_bits(value), old.fraction_bits - new.fraction_bits), new.bits);

@@ -98,7 +98,8 @@ impl<'a> Expander<'a, '_> {
         self.b.compare(Predicate::Unordered, x, x)
     }
 
-    /// These order -0 below +0, and differ in whether a NaN wins.
+    /// Expands `minimum`, `maximum`, `minimumnum` and `maximumnum`. All order -0 below +0. Given
+    /// one NaN, the first two return it, and the last two return the other operand.
     fn extreme(self, which: Intrinsic, x: Value<'a>, y: Value<'a>) -> Value<'a> {
         let b = self.b;
         let x_is_lower = b.select(b.oeq(x, y), self.is_negative(x), b.olt(x, y));
@@ -137,7 +138,7 @@ impl<'a> Expander<'a, '_> {
         let fraction = || b.math(FAbs, &[b.fsub(x, whole)]);
         let steps = match which {
             Floor | Ceil => {
-                // By bits, since a comparison may take a denormal for zero.
+                // Compare the bits, since a float comparison may take a denormal for zero.
                 let (before, after) = (words::halves(b, x), words::halves(b, whole));
                 let is_cut = b.or(b.ne(before[0], after[0]), b.ne(before[1], after[1]));
                 b.and(is_cut, b.xor(self.is_negative(x), u32::from(which == Ceil)))
@@ -164,7 +165,8 @@ impl<'a> Expander<'a, '_> {
         b.select(self.is_in_category(x, category::FINITE), result, x)
     }
 
-    /// Long division of the significands, as many bits at a time as a word has to spare.
+    /// Computes `frem` exactly by long division of the significands. Each round shifts in as many
+    /// bits as the integer type has room for.
     fn remainder(self, x: Value<'a>, y: Value<'a>) -> Value<'a> {
         let (b, format) = (self.b, Format::of(x.ty()));
         let ([x_field, dividend], [y_field, divisor]) = (self.fields(x), self.fields(y));
@@ -185,8 +187,8 @@ impl<'a> Expander<'a, '_> {
         b.select(is_invalid, x.ty().float(f64::NAN), b.select(b.slt(distance, 0), x, result))
     }
 
-    /// In a wider type the product is exact. The sum is rounded to odd there, so that rounding it
-    /// again gives what rounding once would.
+    /// Computes `fma` in a wider type, where the product is exact. The sum is rounded to odd there,
+    /// so that narrowing it gives the same result as a single rounding.
     fn fused_multiply_add(self, x: Value<'a>, y: Value<'a>, z: Value<'a>) -> Value<'a> {
         let (b, ty) = (self.b, x.ty());
         let wide = if ty == b.half() { b.float() } else { b.double() };
@@ -199,7 +201,8 @@ impl<'a> Expander<'a, '_> {
         b.convert(b.select(b.compare(Predicate::One, error, 0.0), odd, sum), ty)
     }
 
-    /// Of a double, correctly rounded: Newton's method on the significand, from a float's estimate.
+    /// Computes a double's square root, correctly rounded, by Newton's method from a `float`
+    /// estimate.
     fn square_root(self, x: Value<'a>) -> Value<'a> {
         let (b, ty, number) = (self.b, x.ty(), self.unpack(x));
         let fma = |x, y, z| b.math(Fma, &[x, y, z]);

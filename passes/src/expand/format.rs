@@ -43,8 +43,8 @@ impl Format {
     }
 }
 
-/// A finite number: `significand`, whose top bit is set unless it is zero, with that bit worth
-/// two to the `exponent`.
+/// A finite float in pieces. The top bit of `significand` is set unless the number is zero, and it
+/// is worth two to the power of `exponent`.
 #[derive(Clone, Copy)]
 pub struct Unpacked<'a> {
     pub is_negative: Value<'a>,
@@ -53,7 +53,8 @@ pub struct Unpacked<'a> {
 }
 
 impl<'a> Expander<'a, '_> {
-    /// The bits that hold the sign and the exponent, and the low word that a double has besides.
+    /// Gives the integer that holds a float's sign and exponent, and for a double also its low
+    /// word.
     fn top_word(self, value: Value<'a>) -> (Value<'a>, Option<Value<'a>>) {
         if !value.ty().scalar().is_double() {
             return (self.b.to_bits(value), None);
@@ -88,12 +89,14 @@ impl<'a> Expander<'a, '_> {
     pub fn is_in_category(self, value: Value<'a>, mask: u32) -> Value<'a> {
         let (b, format) = (self.b, Format::of(value.ty()));
         let (top, low) = self.top_word(value);
-        // Of a low word only matters whether it is zero.
+        // The category depends only on whether a double's low word is zero, so one bit stands for
+        // it.
         let top = low.map_or(top, |low| b.or(top, b.fit(b.ne(low, 0), 32)));
         let (bits, least_normal) = (top.ty().bits(), 1_u64 << (format.fraction_bits % 32));
         let infinity = u64::from(format.top_exponent()) * least_normal;
         let (quiet, sign) = (infinity + least_normal / 2, 1_u64 << (bits - 1));
-        // Each category is a range of magnitudes. Here are their ends, and their bits for + and -.
+        // Each category is a range of magnitudes. A row gives the range's end, and the mask's bits
+        // for positive and for negative numbers.
         let categories = [
             (1, 6, 5),
             (least_normal, 7, 4),
@@ -130,7 +133,8 @@ impl<'a> Expander<'a, '_> {
             .fold(top.ty().with_bits(1).zero(), |any, test| b.or(any, test))
     }
 
-    /// The exponent field, at least 1, and the significand with its hidden bit, in 32 or 64 bits.
+    /// Gives a float's exponent field, raised to 1 for a denormal, and its significand with the
+    /// hidden bit.
     pub fn fields(self, value: Value<'a>) -> [Value<'a>; 2] {
         let (b, format) = (self.b, Format::of(value.ty()));
         let bits = b.fit(b.to_bits(value), format.bits.max(32));
@@ -148,7 +152,7 @@ impl<'a> Expander<'a, '_> {
         self.normalized(self.is_negative(value), significand, scale)
     }
 
-    /// `magnitude`, an integer of 32 bits or more, times two to the `scale`.
+    /// Unpacks the number `magnitude * 2^scale`. `magnitude` is an integer of at least 32 bits.
     pub fn normalized(
         self,
         is_negative: Value<'a>,
@@ -161,7 +165,7 @@ impl<'a> Expander<'a, '_> {
         Unpacked { is_negative, exponent, significand: b.shl(magnitude, b.fit(zeros, bits)) }
     }
 
-    /// Rounds to nearest, ties to even.
+    /// Builds a float of type `ty` from its pieces, rounding to nearest with ties to even.
     pub fn pack(self, number: Unpacked<'a>, ty: Type<'a>) -> Value<'a> {
         let (b, format) = (self.b, Format::of(ty));
         let (old_width, width) = (number.significand.ty().bits(), format.bits.max(32));

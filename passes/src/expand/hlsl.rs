@@ -63,7 +63,7 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// `None` where DXIL has an op for the test.
+    /// Expands a test of a float's category. Gives `None` if DXIL has an op for that test.
     fn classify(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
         let has_ops = match value.ty().scalar().kind() {
             TypeKind::Float => true,
@@ -76,7 +76,8 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// The four tests that have an op, for a `half` before shader model 6.9.
+    /// Expands `isnan`, `isinf`, `isfinite` and `isnormal` of a `half`. Their ops take one only
+    /// from shader model 6.9 on.
     fn half_category(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
         const EXPONENT: u32 = 0x7C00;
         const FRACTION: u32 = 0x3FF;
@@ -136,7 +137,7 @@ impl<'a> Expander<'a, '_> {
             }
             None => {}
         }
-        // The other side moves in two steps, since a shift by the whole width is poison.
+        // The second operand is shifted in two steps, since a shift by the whole width is poison.
         let (amount, rest) = if bits.is_power_of_two() {
             (b.and(amount, bits - 1), b.and(b.not(amount), bits - 1))
         } else {

@@ -21,7 +21,7 @@ impl<'a> Expander<'a, '_> {
         (is_overflow && !has_op).then(|| self.checked(which, call.operand(0), call.operand(1)))
     }
 
-    /// The wrapped result, and whether it is wrong.
+    /// Gives an operation's wrapped result, and whether it has overflowed.
     fn checked(self, which: Intrinsic, x: Value<'a>, y: Value<'a>) -> [Value<'a>; 2] {
         let (b, bits) = (self.b, x.ty().bits());
         if matches!(which, SMulOverflow | UMulOverflow) {
@@ -43,7 +43,7 @@ impl<'a> Expander<'a, '_> {
 
     pub fn integer(self, call: Value<'a>, which: Intrinsic) -> Option<Value<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
-        // A signed result that leaves its range does so on the side of the first operand.
+        // After a signed overflow, the true result has the sign of the first operand.
         let saturate = |[result, is_wrong]: [Value<'a>; 2], is_signed: bool| {
             let [least, greatest] = signed_range(ty);
             let bound =
@@ -80,7 +80,7 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
-    /// Rounds down, as LLVM's other targets do.
+    /// Multiplies or divides fixed-point numbers. It rounds down, as LLVM's other targets do.
     fn fixed_point(self, which: Intrinsic, x: Value<'a>, y: Value<'a>, scale: u32) -> Value<'a> {
         let (b, ty) = (self.b, x.ty());
         let is_signed = matches!(which, SMulFix | SDivFix | SMulFixSat | SDivFixSat);

@@ -52,7 +52,7 @@ pub fn operations(module: &mut Module, cx: &Context) -> Outcome {
         })
     }
     expand(module, cx)?;
-    // LLVM's division loop counts leading zeros.
+    // The loop that LLVM writes for a wide division calls `ctlz`, which must be expanded too.
     if module.expand_divisions_wider_than(64) { expand(module, cx) } else { Ok(()) }
 }
 

@@ -16,7 +16,8 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         b.rewrite_each(b.calls_in_order(|which| is_formula(which) || which == Powi), |call| {
             let at = |index| call.operand(index);
             Ok(Rewrite::With(match call.intrinsic() {
-                // An optimizer makes these two of products, so a negative base must work.
+                // An optimizer turns `x * x` into `powi` or `pow`, so these two must take a
+                // negative base.
                 Some(Powi) => expander.integer_power(at(0), at(1)),
                 Some(Pow) if let Some(power) = expander.constant_power(at(0), at(1)) => power,
                 Some(which) if is_formula(which) && call.ty().bits() == 16 && !b.is_loose() => {
@@ -33,13 +34,14 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     })
 }
 
-/// These take several steps, whose errors add up in 16 bits.
+/// Whether an intrinsic expands to several ops. In 16 bits their rounding errors would add up.
 fn is_formula(which: Intrinsic) -> bool {
     matches!(which, Pow | Atan2 | Exp | Exp10 | Log | Log10)
 }
 
 impl<'a> Expander<'a, '_> {
-    /// A negative base has a power if the exponent is whole, whatever the flags say.
+    /// Expands `pow` with a constant, whole exponent. A negative base is then valid even with
+    /// fast-math flags, so the formula with a logarithm cannot be used.
     fn constant_power(self, base: Value<'a>, exponent: Value<'a>) -> Option<Value<'a>> {
         const MOST_FACTORS: f64 = 16.0;
         let b = self.b;

@@ -31,7 +31,7 @@ impl<'a> Expander<'a, '_> {
         self.b.swizzle(first, (0..ty.lane_count()).map(|_| 0))
     }
 
-    /// With an `i64` index, as people's tests expect here.
+    /// Extracts a lane with an `i64` index, as LLVM's own pass does, so that FileCheck tests match.
     fn lane(self, vector: Value<'a>, lane: u32) -> Value<'a> {
         if vector.ty().is_vector() {
             self.b.extract_element(vector, self.b.i64().int(lane.into()))
@@ -183,7 +183,7 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    /// The lanes of the result.
+    /// Gives the result's lanes for an intrinsic that only rearranges lanes.
     fn rearranged(self, call: Value<'a>, which: Intrinsic) -> Option<Values<'a>> {
         let (b, ty, at) = (self.b, call.ty(), |index| call.operand(index));
         let (count, of) = (ty.lane_count() as usize, |index| b.lanes(at(index)));

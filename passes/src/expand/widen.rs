@@ -17,7 +17,7 @@ impl<'a> Expander<'a, '_> {
             Inst::Compare(how @ (Predicate::Eq | Predicate::Ne), x, y) if x.ty().bits() == 1 => {
                 return Some(b.xor(b.xor(x, y), u32::from(how == Predicate::Eq)));
             }
-            // The integers pass takes all other widths.
+            // `dxil-legalize-integers` handles integers of every other width.
             Inst::Binary(_, x, _) | Inst::Compare(_, x, _)
                 if x.ty().bits() != 1 && !is_soft_float(x.ty()) =>
             {

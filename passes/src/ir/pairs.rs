@@ -7,7 +7,7 @@ use crate::ir::{Editor, Inst, Map, Value};
 /// others. These become one for each field, which stays only if it is used.
 pub fn replace_pair<'a>(b: &Editor<'a>, call: Value<'a>, fields: [Value<'a>; 2]) {
     let (mut known, mut pending) = (Map::from_iter([(call, fields)]), vec![call]);
-    // Merges start from zeros, and get their operands once all are known.
+    // The new phis and selects are made empty, and get their operands once all of them exist.
     let mut merges = Vec::new();
     while let Some(pair) = pending.pop() {
         for user in pair.users().into_iter().rev() {
@@ -63,7 +63,7 @@ pub fn replace_pair<'a>(b: &Editor<'a>, call: Value<'a>, fields: [Value<'a>; 2])
                 b.replace_operand(user, pair, b.assemble(pair.ty(), &known[&pair]));
             }
         }
-        // Cut loose at once, so that the next call finds only the new merges.
+        // Disconnect the old pair now, so that the next call finds only the new phis and selects.
         b.replace(pair, pair.ty().poison());
         for (index, operand) in
             (0..).zip(pair.operands()).filter(|(_, operand)| operand.ty() == pair.ty())

@@ -1,4 +1,4 @@
-//! What the shape of a pointer tells: the variable that it starts from, and the steps since.
+//! Follows a pointer back through its GEPs, to the variable that it starts from.
 
 use super::{CastOp, Editor, Inst, Type, TypeKind, Value, View};
 use crate::ir::prelude::*;
@@ -24,8 +24,8 @@ impl<'a> Step<'a> {
                     ty = ty.member(field as u64);
                     continue;
                 }
-                _ if index.as_signed().is_some() => {
-                    let bytes = view.offset_of(ty, field.unwrap_or_default() as u64);
+                _ if let Some(element) = index.as_signed() => {
+                    let bytes = view.offset_of(ty, element as u64);
                     step.constant = step.constant.wrapping_add(bytes as i64);
                 }
                 _ => step.terms.push((index, view.offset_of(ty, 1))),
@@ -93,7 +93,8 @@ pub fn declared_type(object: Value<'_>) -> Option<Type<'_>> {
     }
 }
 
-/// The variable or parameter that a pointer is a constant way into, and which cell that is.
+/// For a pointer at a constant offset into a variable or parameter, gives that root and the index
+/// of the cell.
 pub fn constant_cell<'a>(view: View<'a>, pointer: Value<'a>) -> Option<(Value<'a>, i64)> {
     let Inst::Gep(base) = pointer.inst() else { return Some((pointer, 0)) };
     let ty = declared_type(base)?;

@@ -3,7 +3,8 @@
 use super::{Editor, Inst, Value, Values};
 use crate::ir::prelude::*;
 
-/// What a chain of insertions or a constant has in a lane. The chain goes if nothing else uses it.
+/// Finds a lane's value in a chain of insertions or a constant. The chain is erased if nothing else
+/// uses it.
 pub fn inserted_lane<'a>(b: &Editor<'a>, mut vector: Value<'a>, wanted: u32) -> Option<Value<'a>> {
     while let Inst::InsertElement { vector: rest, value, lane } = vector.inst() {
         b.discard_if_unused(vector);
@@ -23,7 +24,8 @@ pub fn scalars_of<'a>(b: &Editor<'a>, value: Value<'a>) -> Values<'a> {
     (0..value.ty().lane_count()).map(lane).collect()
 }
 
-/// The instructions that give each lane of a buffer load, if nothing else of it is used.
+/// Gives the instructions that extract lanes from a buffer load, or `None` if the load has other
+/// uses.
 pub fn lane_uses(load: Value<'_>) -> Option<Vec<(u32, Value<'_>)>> {
     let mut uses = Vec::new();
     for data in load.users() {

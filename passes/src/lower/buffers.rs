@@ -206,7 +206,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(Rewrite::Erase)
     }
 
-    /// Early forms of these intrinsics have two coordinates.
+    /// Gives an atomic op's arguments. Early forms of the intrinsics have only two coordinates.
     fn atomic_arguments(
         &self,
         call: Value<'a>,
@@ -240,7 +240,8 @@ impl<'a> Lowering<'a, '_> {
     }
 }
 
-/// The two loads of one wide element join their statuses, which is no use of them yet.
+/// Whether a load's status is really read. The two loads of a wide element join their statuses with
+/// an `and`, which does not count if it is itself unused.
 fn is_read(status: Value<'_>) -> bool {
     let is_idle_join = |user: &Value<'_>| {
         matches!(user.inst(), Inst::Binary(BinaryOp::And, ..)) && !user.is_used()

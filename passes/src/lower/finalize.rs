@@ -48,7 +48,8 @@ fn define_operands<'a>(b: &Editor<'a>, instruction: Value<'a>) {
     }
 }
 
-/// A phi may be, and so must the offset into a buffer that has only bytes.
+/// Whether an operand may stay undefined: any of a phi, and the unused offset of a byte-address
+/// buffer.
 fn may_be_undefined(instruction: Value<'_>, operand: u32) -> bool {
     let is_raw = matches!(
         instruction.intrinsic(),

@@ -41,7 +41,7 @@ impl<'a> Bindings<'a> {
     }
 }
 
-/// All that is computed from a `nonuniformindex`, through local memory too.
+/// Gives every value that is computed from a `nonuniformindex`, also by way of local memory.
 fn non_uniform_values(view: View<'_>) -> Set<Value<'_>> {
     let mut pending = view.calls_to(|which| which == Intrinsic::NonUniformIndex);
     let mut reached: Set<_> = pending.iter().copied().collect();

@@ -34,7 +34,7 @@ pub fn declare_resources(module: &mut Module) -> Outcome {
     module.edit(crate::context::metadata::declare_resources)
 }
 
-/// For asking what a module needs before it is lowered. What has no op stays as it is.
+/// Lowers a copy of a module, so that its flags can be computed early. Calls without an op stay.
 pub fn lowered_copy(module: &Module, cx: &Context) -> Result<Module, Diagnostics> {
     let mut copy = module.duplicate()?;
     declare_resources(&mut copy)?;
@@ -50,7 +50,7 @@ fn lower(b: &Editor<'_>, cx: &Context, is_strict: bool) -> Fallible {
 
     let calls =
         b.instructions().filter(|call| call.called_function().as_ref().is_some_and(is_intrinsic));
-    // Handles first, since a block may stand before the one that dominates it.
+    // Lower the handles first, since a use may stand before its handle in the list of blocks.
     let (mut calls, others): (Vec<_>, Vec<_>) =
         calls.partition(|call| call.intrinsic().is_some_and(Intrinsic::is_binding));
     calls.extend(others);
@@ -74,7 +74,7 @@ struct Lowering<'a, 'b> {
 impl<'a> Lowering<'a, '_> {
     fn call(&self, call: Value<'a>, bindings: &handles::Bindings<'a>) -> Fallible<Rewrite<'a>> {
         let unsupported = || {
-            let name = call.called_function().map(|function| function.name()).unwrap_or_default();
+            let name = call.callee().name();
             error!("Unsupported intrinsic {name} for DXIL lowering")
         };
         let which = call.intrinsic().ok_or_else(unsupported)?;

@@ -48,7 +48,8 @@ impl<'a> Lowering<'a, '_> {
         }))
     }
 
-    /// The op counts in an `i32`, which most users only convert to.
+    /// The op gives an `i32`. Users that only convert the intrinsic's result to `i32` take it
+    /// directly.
     fn resize_count(&self, call: Value<'a>, count: Value<'a>) -> Rewrite<'a> {
         use CastOp::{SExt, Trunc, ZExt};
         for user in call.users() {

@@ -7,19 +7,20 @@ use crate::diagnostic::{Fallible, error};
 use crate::ir::words;
 use crate::ir::{Editor, Value, Values};
 
-/// The integer that a pointer to a space's first byte is. Null and other small numbers lie below.
+/// The integer value of a pointer to a space's first byte. It keeps null and other small integers
+/// from being valid addresses.
 pub const FIRST_ADDRESS: u32 = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Address<'a> {
-    /// The position among the spaces of its set.
+    /// The index of the space within the alias set.
     pub space: Value<'a>,
     /// The index into an array of resources.
     pub slot: Value<'a>,
     /// An element's index, or a texel's coordinates.
     pub element: [Value<'a>; 3],
     pub offset: Offset<'a>,
-    /// The handle, while only one is possible.
+    /// The resource's handle, as long as only one resource is possible.
     pub handle: Option<Value<'a>>,
     /// The pointer as one integer, in a set that escapes.
     pub integer: Option<Value<'a>>,
@@ -50,7 +51,7 @@ pub struct Encoding<'a> {
     has_slots: bool,
     coordinates: usize,
     granule: u32,
-    /// The low bits of a packed address that number bytes. Those above name the space.
+    /// How many low bits of a packed address hold the byte offset. The bits above hold the space.
     pub offset_bits: u32,
     /// Whether pointers have a second word, which then names the space.
     pub is_wide: bool,
@@ -110,7 +111,7 @@ impl<'a> Encoding<'a> {
         Address { space, slot, element, offset, handle: None, integer: None }
     }
 
-    /// The distance from the start of the space, plus [`FIRST_ADDRESS`].
+    /// Gives the byte distance from the start of the space, plus [`FIRST_ADDRESS`].
     pub fn position(&self, b: &Editor<'a>, address: &Address<'a>) -> Value<'a> {
         let bytes = address.offset.plus(FIRST_ADDRESS as i32).bytes(b);
         if self.coordinates == 0 {

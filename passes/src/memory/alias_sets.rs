@@ -12,10 +12,10 @@ use crate::ir::{
     CastOp, Inst, Intrinsic, Map, OrderedMap, Set, Type, TypeKind, Value, ValueKind, Values, View,
 };
 
-/// No access gains from knowing of more alignment than a constant buffer's row has.
+/// The greatest alignment that is tracked: a constant buffer's row. No access gains from more.
 const GREATEST_GRANULE: u32 = 16;
 
-/// Something that holds bytes, and numbers them from zero.
+/// A range of bytes that pointers can point into, with offsets from zero.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Space<'a> {
     /// All of a set's allocas, static variables and functions.
@@ -101,7 +101,7 @@ pub fn is_tracked(value: Value<'_>) -> bool {
     value.ty().is_pointer() || is_handle(value)
 }
 
-/// Something learnt about a node, and so about its set.
+/// A fact about one pointer. It is applied to the pointer's whole set at the end.
 enum Fact<'a> {
     Root(Value<'a>),
     Granule(u32),
@@ -294,7 +294,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// A constant that is in memory, or part of an integer.
+    /// Visits a constant that is stored in memory or computed with. Any pointer in it escapes.
     fn visit_stored(&mut self, constant: Value<'a>) {
         if constant.ty().is_pointer() {
             self.join_node(constant, ESCAPED);
@@ -348,7 +348,8 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        // Such pointers need all their bits, so they are kept as integers.
+        // Comparing pointers that may be more than 4 GiB apart needs all their bits, so keep them
+        // as integers.
         sets.iter_mut().for_each(|set| set.escapes |= set.is_compared && set.has_far_step);
         for (value, &node) in &self.nodes {
             let set = &mut sets[numbers[node]];

@@ -16,7 +16,7 @@ pub struct Cells<'a> {
     pub base: Value<'a>,
     /// What `base` points to: an array, or a single cell.
     pub ty: Type<'a>,
-    /// A cell's type to the program. One that DXIL lacks is stored in an `i32` of its own.
+    /// The type of a cell as the program uses it. A type that DXIL lacks is stored in an `i32`.
     pub cell: Type<'a>,
     pub is_shared: bool,
 }
@@ -35,7 +35,7 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// The one scalar type that all accesses have, or else a word.
+/// Chooses the array's cell type: the scalar type that all accesses share, or else `i32`.
 fn choose_cell<'a>(
     b: &Editor<'a>,
     target: Target,
@@ -126,7 +126,8 @@ impl<'a> Builder<'a, '_> {
         Ok(Cells { base, ty, cell, is_shared })
     }
 
-    /// The global whose linkage and contents carry over, where arrays are only flattened.
+    /// When a pass only flattens arrays, gives the global whose linkage and alignment the new array
+    /// keeps.
     fn copied_from(&self, objects: &[Value<'a>]) -> Option<Global<'a>> {
         objects[0].as_global().filter(|_| !self.scope.is_everything() && objects.len() == 1)
     }
@@ -195,7 +196,7 @@ impl<'a> Builder<'a, '_> {
         Ok(())
     }
 
-    /// The bits of a constant number or pointer, with our addresses for those of objects.
+    /// Computes the bits of a constant number or pointer. A pointer gets its packed address.
     fn evaluate(&self, constant: Value<'a>) -> Option<Value<'a>> {
         let b = self.b;
         let bits = Some(constant.ty())

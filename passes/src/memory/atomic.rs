@@ -105,7 +105,8 @@ impl<'a> Place<'a, '_> {
         let width = bits.max(8 * self.unit());
         let (unit, shift) = self.enclosing_unit(width / 8);
         let field = |whole| b.bitcast(b.fit(b.lshr(whole, shift), bits), ty);
-        // A wrong first guess costs one turn, and works where nothing can be loaded.
+        // Start by guessing zero. That costs one more round, but needs no load, which some
+        // resources lack.
         let [whole] = b.repeat([b.int_type(width).zero()], |[guess]| {
             let others = b.and(guess, b.not(b.shl(guess.ty().mask(0..bits), shift)));
             let new =

@@ -9,7 +9,7 @@ use crate::ir::{CastOp, Editor, Inst, Intrinsic, Module, Rewrite, Type, TypeKind
 /// A longer copy or fill becomes a loop.
 const LONGEST_UNROLLED: u64 = 256;
 
-/// Only `memcpy`, `memmove` and `memset`.
+/// Expands `memcpy`, `memmove` and `memset`, and no other intrinsic.
 pub fn run(module: &mut Module) -> Outcome {
     module.edit(|b| {
         b.rewrite_each(b.calls_in_order(Intrinsic::is_block_move), |call| Ok(block_move(b, call)))
@@ -21,7 +21,8 @@ pub fn run(module: &mut Module) -> Outcome {
 struct End<'a> {
     pointer: Value<'a>,
     alignment: u32,
-    /// The type of the object behind the pointer, and where in it the pointer is, as a hint.
+    /// The type of the object behind the pointer, and the pointer's offset in it. They only guide
+    /// the choice of types to move.
     shape: Option<(Type<'a>, u64)>,
 }
 

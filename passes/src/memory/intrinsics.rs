@@ -62,7 +62,8 @@ pub fn expand_all(module: &mut Module) -> Outcome {
     })
 }
 
-/// From operand `first` on come the pointer, the stride, the volatile flag and the rows.
+/// Gives a pointer to each element of a matrix. The call's operands from `first` on are the base
+/// pointer, the stride, the volatile flag and the number of rows.
 fn matrix_elements<'a>(b: &Editor<'a>, call: Value<'a>, ty: Type<'a>, first: u32) -> Values<'a> {
     let (base, stride) = (call.operand(first), call.operand(first + 1));
     let rows = call.operand(first + 3).as_u32().unwrap_or(1).max(1);

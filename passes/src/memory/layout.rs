@@ -26,7 +26,7 @@ impl<'a> Layout<'a> {
             let space = analysis.space_of(object).expect("an object is a root");
             let (size, alignment) = measure(b, object, set).map_err(blame)?;
             let end = self.sizes.entry((number, space)).or_default();
-            // Any cell is at most 8 bytes, so none holds bytes of two objects.
+            // Align to the largest cell, 8 bytes, so that no cell holds bytes of two objects.
             let start = end.next_multiple_of(alignment.max(set.granule).max(8).into());
             *end = start.saturating_add(size.max(1));
             let is_shared = set.spaces[space as usize] == Space::Shared;
@@ -54,7 +54,7 @@ fn measure<'a>(b: &Editor<'a>, object: Value<'a>, set: &AliasSet<'a>) -> Fallibl
     ))
 }
 
-/// LLVM's sizes wrap around at 2^61 bytes.
+/// Gives a type's size, or `u64::MAX` for a huge one. LLVM's own sizes wrap around at 2^61 bytes.
 fn size_without_wrapping<'a>(b: &Editor<'a>, ty: Type<'a>) -> u64 {
     let inner = ty
         .constituents()

@@ -64,7 +64,8 @@ fn has_16_bits(ty: Type<'_>) -> bool {
     ty.contains(&|ty| matches!(ty.kind(), TypeKind::Int(16) | TypeKind::Half))
 }
 
-/// 16-bit numbers that others see, in a buffer or a function's type, need the hardware's own types.
+/// Turns on native 16-bit types if a buffer or an exported or imported function has 16-bit numbers.
+/// Emulation works only for values that stay inside the shader.
 pub fn choose_native_16_bit(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let shows_16_bits = |function| {

@@ -59,8 +59,8 @@ fn has_open_end(ty: Type<'_>) -> bool {
     }
 }
 
-/// Whether an alloca may run again while a pointer from its last run is in use. In registers such a
-/// pointer must pass a phi that dominates the alloca.
+/// Whether a pointer from one run of an alloca may be in use after its next run. Unless it is
+/// stored, such a pointer must pass through a phi that dominates the alloca.
 fn outlives_its_round<'a>(alloca: Value<'a>, set: &AliasSet<'a>) -> bool {
     let (block, function) = (alloca.block(), alloca.block().function());
     if block == function.entry() || !(set.escapes || set.merges) || !block.is_in_cycle() {

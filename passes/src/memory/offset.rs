@@ -95,12 +95,13 @@ impl<'a> Offset<'a> {
         if unit.is_power_of_two() {
             return b.ashr(self.bytes(b), unit.ilog2());
         }
-        // Shifted into the positive numbers, where division rounds down.
+        // Add a multiple of `unit` first to make the offset positive, so that `udiv` rounds it
+        // down.
         let shift = (1 << 30) / unit;
         b.sub(b.udiv(self.plus((shift * unit) as i32).bytes(b), unit), shift)
     }
 
-    /// Whole units, and what is left over.
+    /// Divides the offset by `unit`, and gives the quotient and the remainder.
     pub fn divide(self, b: &Editor<'a>, unit: u32) -> (Value<'a>, Self) {
         let count = self.count(b, unit);
         let rest = match self.remainder(unit) {

@@ -34,7 +34,7 @@ pub struct Place<'a, 'b> {
     pub target: Target,
     pub storage: Storage<'a>,
     pub offset: Offset<'a>,
-    /// What the instruction promises of the address.
+    /// The alignment that the load or store states.
     pub alignment: u32,
     pub is_volatile: bool,
 }
@@ -136,7 +136,8 @@ impl<'a> Place<'a, '_> {
         self.offset.remainder(size).or((self.alignment >= size).then_some(0))
     }
 
-    /// The start and length of each piece of `size` bytes.
+    /// Cuts `size` bytes into pieces that each lie within one unit. Gives each one's start and
+    /// length.
     fn pieces(self, size: u32) -> Vec<(u32, u32)> {
         let unit = self.unit();
         let (step, skipped) = match self.remainder(unit) {
@@ -147,7 +148,8 @@ impl<'a> Place<'a, '_> {
         ends.scan(0, |start, end| Some((*start, end - std::mem::replace(start, end)))).collect()
     }
 
-    /// The aligned `size` bytes around this place, and how many bits into them it lies.
+    /// Gives the aligned unit of `size` bytes that holds this place, and this place's bit offset in
+    /// it.
     pub fn enclosing_unit(self, size: u32) -> (Self, Value<'a>) {
         let b = self.b;
         let (offset, skipped) = match self.remainder(size) {
@@ -313,12 +315,12 @@ impl<'a> Place<'a, '_> {
         b.assemble(ty, &(0..ty.lane_count()).map(&mut lane).collect::<Values<'a>>())
     }
 
-    /// The lane of a texel that this place is.
+    /// Gives the index of the texel's lane at this place.
     fn texel_lane(self) -> Value<'a> {
         self.locate().1.count(self.b, self.unit())
     }
 
-    /// The unit that begins here, in the storage's own type.
+    /// Loads the unit that begins here, in the storage's own type.
     pub fn load_unit(self) -> Fallible<Value<'a>> {
         let b = self.b;
         match self.storage {

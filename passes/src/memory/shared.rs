@@ -39,7 +39,7 @@ pub fn store_initial_values(b: &Editor<'_>) -> Fallible {
     Ok(())
 }
 
-/// The threads of the group take the cells in turn.
+/// Stores one variable's initial contents, with the cells shared out among the group's threads.
 fn fill<'a>(
     b: &Editor<'a>,
     entry: Function<'a>,
@@ -69,7 +69,8 @@ fn fill<'a>(
     Ok(())
 }
 
-/// The variable's own scalar if it has only one kind, so that its array keeps that type.
+/// Chooses the type to store: the variable's own scalar if possible, so that its array keeps that
+/// type.
 fn cell_type<'a>(b: &Editor<'a>, ty: Type<'a>) -> Type<'a> {
     match ty.kind() {
         TypeKind::Array(element, _) | TypeKind::Vector(element, _) => cell_type(b, element),

@@ -15,7 +15,8 @@ pub fn run(module: &mut Module) -> Outcome {
 }
 
 fn narrow_in<'a>(b: &Editor<'a>, block: Block<'a>) {
-    // The vectors that are in memory right now, with their pointer and its alignment.
+    // Each vector value that is known to be in memory at this point, with its pointer and
+    // alignment.
     let mut homes: Map<Value<'a>, (Value<'a>, u32)> = Map::default();
     let is_plain = |access: Value<'a>, vector: Value<'a>| {
         let ty = vector.ty();
@@ -62,7 +63,7 @@ fn store_changed_lanes<'a>(
     is_there: impl Fn(Value<'a>) -> bool,
 ) {
     let (mut vector, mut insertions) = (store.operand(0), Vec::new());
-    // To write every lane by itself gains nothing.
+    // Stop before every lane is inserted: then one store of the whole vector is as good.
     while !is_there(vector) && insertions.len() + 1 < vector.ty().lane_count() as usize {
         let Inst::InsertElement { vector: before, .. } = vector.inst() else { return };
         insertions.push(std::mem::replace(&mut vector, before));
@@ -80,7 +81,8 @@ fn store_changed_lanes<'a>(
     b.erase(store);
 }
 
-/// A lane out of range only makes a value poison, so it must not lead out of the vector.
+/// Gives a pointer to a lane. The index is clamped, since one out of range gives only poison in the
+/// input and must not reach other memory here.
 fn lane_pointer<'a>(
     b: &Editor<'a>,
     vector: Value<'a>,

@@ -27,7 +27,7 @@ struct Offsets {
     stride: u64,
 }
 
-/// Some bytes at each of a set of offsets.
+/// A range of `size` bytes at each of the offsets `at`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Field {
     at: Offsets,
@@ -75,7 +75,7 @@ impl Field {
 
 /// What a call through a pointer may reach.
 pub struct Callees<'a> {
-    /// Of any type.
+    /// They may differ in type from the call.
     pub functions: Vec<Function<'a>>,
     /// Whether the pointer may be made of an integer or come from outside.
     pub is_open: bool,
@@ -184,8 +184,8 @@ impl<'a> PointsTo<'a> {
             Inst::Store { value, pointer }
             | Inst::AtomicRmw { pointer, value, .. }
             | Inst::CompareExchange { pointer, new: value, .. } => {
-                let places = self.targets(pointer);
-                self.store(&places, value);
+                let bases = self.targets(pointer);
+                self.store(&bases, value);
                 if instruction.ty().is_void() { return } else { self.load(pointer, value.ty()) }
             }
             Inst::Return(Some(value)) => {
@@ -232,23 +232,23 @@ impl<'a> PointsTo<'a> {
     }
 
     fn load(&mut self, pointer: Value<'a>, ty: Type<'a>) -> Targets<'a> {
-        let places = self.targets(pointer);
+        let bases = self.targets(pointer);
         let field = Field { at: Offsets::default(), size: self.view.stored_size_of(ty) };
-        let loaded = self.read(&places, field);
+        let loaded = self.read(&bases, field);
         if ty.contains(&Type::is_number) {
             self.expose(&loaded);
         }
         loaded
     }
 
-    fn store(&mut self, places: &Targets<'a>, value: Value<'a>) {
+    fn store(&mut self, bases: &Targets<'a>, value: Value<'a>) {
         let mut stored = self.targets(value);
         // Any number may be the bits of a pointer.
         if value.ty().contains(&Type::is_number) && value.kind() != ValueKind::Data {
             stored.insert(Object::Exposed, Offsets::default());
         }
         let field = Field { at: Offsets::default(), size: self.view.stored_size_of(value.ty()) };
-        self.write(places, field, &stored);
+        self.write(bases, field, &stored);
     }
 
     fn copy(&mut self, call: Value<'a>) {
@@ -271,10 +271,10 @@ impl<'a> PointsTo<'a> {
         }
     }
 
-    /// What `field` may hold, counted from each of `places`.
-    fn read(&self, places: &Targets<'a>, field: Field) -> Targets<'a> {
+    /// Gives the pointers that may be stored in `field`, whose offsets count from each of `bases`.
+    fn read(&self, bases: &Targets<'a>, field: Field) -> Targets<'a> {
         let mut found = Targets::default();
-        for (&object, &at) in places {
+        for (&object, &at) in bases {
             let wanted = Field { at: at.plus(field.at), ..field };
             let fields = object.known().and_then(|object| self.memory.get(&object));
             for (_, contents) in fields.into_iter().flatten().filter(|row| row.0.overlaps(wanted)) {
@@ -287,10 +287,10 @@ impl<'a> PointsTo<'a> {
         found
     }
 
-    fn write(&mut self, places: &Targets<'a>, field: Field, contents: &Targets<'a>) {
+    fn write(&mut self, bases: &Targets<'a>, field: Field, contents: &Targets<'a>) {
         /// Copies back and forth between objects can make new fields without end.
         const MOST_FIELDS: usize = 1 << 12;
-        for (&object, &at) in places.iter().filter(|_| !contents.is_empty()) {
+        for (&object, &at) in bases.iter().filter(|_| !contents.is_empty()) {
             let Object::Known(object) = object else {
                 self.expose(contents);
                 continue;

@@ -12,7 +12,7 @@ use crate::ir::{
     Editor, Function, Inst, Intrinsic, Module, Support, Type, TypeKind, Value, ValueKind,
 };
 
-/// The triple, the entry points and the metadata.
+/// Checks the triple, the entry points and the metadata.
 pub fn input(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let target = check_target(b, cx)?;
@@ -119,7 +119,7 @@ pub fn is_suspect(instruction: Value<'_>) -> bool {
     }
 }
 
-/// What is left after inlining: calls, exports' signatures, and instructions that no GPU has.
+/// Checks what inlining has left: calls, the types of exports, and instructions that no GPU has.
 pub fn calls(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let target = cx.target(**b)?;

@@ -33,7 +33,7 @@ pub fn run(module: &mut Module) -> Outcome {
 #[derive(Clone, Copy)]
 struct Size {
     depth: u64,
-    /// Counts an array's element once.
+    /// The number of nested types, with an array's element counted once.
     fields: u64,
     scalars: u64,
 }

@@ -92,7 +92,8 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         Ok(())
     })?;
     if let Some(name) = gathered {
-        // First, since a constructor may itself be an export, which is about to call this.
+        // Inline the constructors first: one may be an export, which is about to get a call to this
+        // function.
         module.inspect(|view| growth::check(view, &|f| f.name() == name || target.is_root(f)))?;
         module.inline_into(|function| function.name() == name);
         module.edit(|b| {
@@ -115,7 +116,7 @@ fn call_once_from_exports<'a>(b: &Editor<'a>, target: Target, construct: Functio
     for function in b.definitions().filter(|&function| target.is_root(function)) {
         b.before(function.entry().first_non_alloca());
         let is_first = (!target::is_entry(function)).then(|| b.eq(b.load(b.i32(), have_run, 4), 0));
-        // Before the constructors, which may reach an export through an import.
+        // Set the flag first, since a constructor may call an export by way of an import.
         b.store(b.word(1), have_run, 4);
         is_first.into_iter().for_each(|is_first| b.when(is_first, || _ = b.call(construct, &[])));
     }

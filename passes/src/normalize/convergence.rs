@@ -1,12 +1,13 @@
-//! A wave operation just before a `break` belongs to its loop: it takes the lanes of one round
-//! only. Yet no path leads from it back to the loop, and only a convergence token tells.
+//! Keeps wave operations inside the loops that their convergence tokens name.
 //!
-//! So it gets such a path, which is never taken. That makes `untangle` nest the loop around it.
+//! An operation just before a `break` must see only the threads of one round of the loop. But in
+//! the graph it is outside the loop, since no path leads from it back to the header. So it gets
+//! such a path, which is never taken, and `untangle` then nests the loop around it.
 
 use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Intrinsic, Map, OrderedSet, Value};
 
-/// The condition of those branches, which is true, and which no pass of LLVM's folds.
+/// The condition of the added branches. It is always true, but no pass of LLVM's folds it.
 pub const OPAQUE_TRUE: Intrinsic = Intrinsic::WidenableCondition;
 
 pub fn hold_in_loops(b: &Editor<'_>) {
@@ -30,7 +31,7 @@ pub fn hold_in_loops(b: &Editor<'_>) {
     }
 }
 
-/// Those of the loops around a call in the source, from the inside out.
+/// Gives the tokens of the loops that enclose a call in the source, innermost first.
 fn loop_tokens(call: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     fn token_of(call: Value<'_>) -> Option<Value<'_>> {
         call.operands().find(|operand| operand.intrinsic() == Some(Intrinsic::ConvergenceLoop))
@@ -38,7 +39,7 @@ fn loop_tokens(call: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     std::iter::successors(token_of(call), |&token| token_of(token))
 }
 
-/// Direct or not.
+/// Gives the calls that perform a wave operation, directly or through other functions.
 fn wave_calls<'a>(b: &Editor<'a>) -> Vec<Value<'a>> {
     let is_wave_operation = |&function: &Function<'a>| {
         Intrinsic::of(function).is_some_and(Intrinsic::is_wave_operation)

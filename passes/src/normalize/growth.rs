@@ -56,13 +56,13 @@ pub fn check<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> Fal
                 }
             }
         }
-        total = total.saturating_add(sizes[&root].unwrap_or_default());
+        total = total.saturating_add(sizes[&root].expect("the walk has left the root"));
         limits::INSTRUCTIONS.check(total).map_err(|error| error.within(root))?;
     }
     Ok(has_calls)
 }
 
-/// About how many scalar instructions one becomes, erring low.
+/// Estimates, on the low side, how many scalar instructions an instruction becomes.
 fn weight(instruction: Value<'_>) -> u64 {
     let (ty, op) = match instruction.inst() {
         Inst::Binary(op, ..) => (instruction.ty(), Some(op)),

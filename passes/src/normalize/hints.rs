@@ -91,7 +91,7 @@ fn strip_call<'a>(b: &Editor<'a>, call: Value<'a>) -> Fallible<Rewrite<'a>> {
     })
 }
 
-/// Only the tokens and bundles of controlled convergence.
+/// Removes only the tokens and operand bundles of controlled convergence.
 pub fn strip_convergence(module: &mut Module) -> Outcome {
     module.rewrite(|b, call| {
         Ok(match call.intrinsic() {
@@ -106,7 +106,8 @@ pub fn strip_convergence(module: &mut Module) -> Outcome {
     })
 }
 
-/// A comparison stays precise: it is how a shader finds its NaNs.
+/// Gives back the flags that [`strip`] hid. A comparison gets none, since shaders test for NaN with
+/// it.
 pub fn restore_fast_math<'a>(b: &Editor<'a>, instruction: Value<'a>) {
     if instruction.fast_math() == Some(FastMath::LOOSE) {
         let is_comparison = matches!(instruction.inst(), Inst::Compare(..));

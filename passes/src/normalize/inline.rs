@@ -23,7 +23,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         constructors::call_from_entries(b, target)
     })?;
     optimizer::correct_attributes(module)?;
-    // Before inlining, so that each function is simplified once and not in every copy.
+    // Simplify before inlining, so that each function is simplified once and not in every copy.
     keep_locals_in_registers(module)?;
 
     let mut allowance = Allowance::default();

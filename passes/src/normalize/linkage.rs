@@ -61,8 +61,8 @@ fn export_alias<'a>(b: &Editor<'a>, alias: Value<'a>) {
     b.ret(Some(result).filter(|result| !result.ty().is_void()));
 }
 
-/// Nothing is linked to a shader, so there an `extern_weak` symbol is null. Only comparisons are
-/// folded: a call or an access that they do not guard stays, and is refused by name.
+/// Makes `extern_weak` symbols null outside a library, since nothing is linked to a shader. It
+/// folds only comparisons. A call or an access that remains is refused later, by the symbol's name.
 pub fn resolve_optional_symbols(module: &mut Module, target: Target) -> Outcome {
     let has_optional = module.inspect(|view| {
         view.functions().any(|f| f.is_optional()) || view.globals().any(|g| g.is_optional())

@@ -6,8 +6,8 @@ use crate::diagnostic::{Fallible, error};
 use crate::ir::prelude::*;
 use crate::ir::{Editor, Function, Inst, Map, Rewrite, Set, Value, ValueKind, Values};
 
-/// Counts the calls of functions that may be recursive. Inlining such a function can still end,
-/// when constants decide its branches, so each is tried until this runs out.
+/// How many more calls of possibly recursive functions may be inlined. Such inlining can still end,
+/// when constants decide the branches, so it is tried until this runs out.
 #[derive(Default)]
 pub struct Allowance(Option<usize>);
 

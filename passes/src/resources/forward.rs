@@ -1,5 +1,6 @@
-//! Front ends keep handles in globals and allocas. Where a place only ever holds one handle, a
-//! load from it becomes the call that made the handle. The memory pass takes all other cases.
+//! Forwards the handles that front ends keep in globals and allocas. If a field of a variable only
+//! ever holds one handle, a load from it becomes the call that made the handle. The memory pass
+//! takes all other cases.
 
 use crate::context::resource::{is_binding_call, is_handle};
 use crate::diagnostic::{Fallible, Outcome, error};
@@ -7,7 +8,7 @@ use crate::ir::pointers::{constant_step, root_of};
 use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Intrinsic, Module, OrderedMap, OrderedSet, Set, Value, ValueKind};
 
-/// Also erases the stores that nothing reads any more.
+/// Forwards handles, and erases the stores that nothing reads any more.
 pub fn run(module: &mut Module) -> Outcome {
     // A forwarded handle may be stored in turn.
     let mut changed = true;

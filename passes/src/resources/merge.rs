@@ -9,7 +9,7 @@ use crate::ir::prelude::*;
 use crate::ir::vectors::{lane_uses, scalars_of};
 use crate::ir::{Block, Editor, Inst, Intrinsic, Module, Type, Value, Values};
 
-/// Bounds the search, and how far an access moves.
+/// The most groups that are open at once. It bounds the search, and how far an access moves.
 const MOST_OPEN: usize = 16;
 
 pub fn run(module: &mut Module) -> Outcome {
@@ -57,7 +57,7 @@ fn merge_in<'a>(b: &Editor<'a>, block: Block<'a>) {
         }
     }
     closed.extend(open);
-    // Loads first, so that the stores see the values that stand for them.
+    // Merge the loads first, so that the merged stores use the new loaded values.
     closed.iter().filter(|group| !group.is_store).for_each(|group| group.merge_loads(b));
     closed.iter().filter(|group| group.is_store).for_each(|group| group.merge_stores(b));
 }

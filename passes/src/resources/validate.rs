@@ -35,7 +35,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     })
 }
 
-/// What only a container cannot hold. A pass that runs alone takes such resources.
+/// Refuses resources that a container cannot declare. Only the whole pipeline checks this.
 pub fn check_declarable(b: &Editor<'_>, target: Target) -> Fallible {
     for resource in resource::collect(**b)? {
         let (binding, first) = (resource.facts.binding, resource.handles[0]);

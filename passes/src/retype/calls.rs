@@ -27,7 +27,7 @@ pub(super) fn call_each_lane<'a>(
     b.speculatively(|| (0..result.member_count().max(1) as u32).flat_map(field).collect())
 }
 
-/// With the names and the order of LLVM's scalarizer.
+/// Splits one call, with the value names and the instruction order that LLVM's scalarizer gives.
 pub fn scalarize_call<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> Rewrite<'a> {
     if !call.operand(0).ty().is_vector() {
         return Rewrite::Keep;
@@ -35,7 +35,8 @@ pub fn scalarize_call<'a>(b: &Editor<'a>, call: Value<'a>, which: Intrinsic) -> 
     let name = |value: Value<'a>, whole: Value<'a>, suffix: &str, lane: u32| {
         b.rename(value, format!("{}.{suffix}{lane}", whole.name()));
     };
-    // The lanes that LLVM's scalarizer took from this call hold the names that ours need.
+    // LLVM's scalarizer has given the names that we need to its extractions from this call. Free
+    // them.
     call.users()
         .into_iter()
         .filter(|&user| constant_lane(user).is_some())

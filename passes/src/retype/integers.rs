@@ -16,7 +16,8 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| super::run(b, &Integers { b, target: Some(cx.target(**b)?) }))
 }
 
-/// Only `i8`, in code of any form: what cannot be promoted gets its operands cut back.
+/// Promotes only `i8` to `i32`, in code of any form. An instruction that cannot be promoted gets
+/// its operands truncated back.
 pub fn promote_bytes(module: &mut Module) -> Outcome {
     module.edit(|b| super::run(b, &Integers { b, target: None }))
 }
@@ -28,7 +29,7 @@ struct Integers<'a, 'b> {
 }
 
 impl<'a> Scheme<'a> for Integers<'a, '_> {
-    /// A float that DXIL lacks is only carried around by now, as its bits.
+    /// Floats that DXIL lacks count as integers here, since their arithmetic is already expanded.
     fn splits(&self, ty: Type<'a>) -> bool {
         ty.is_number() && self.target.map_or(ty.bits() == 8, |target| !target.has_type(ty))
     }
@@ -78,7 +79,7 @@ impl<'a> Scheme<'a> for Integers<'a, '_> {
             Inst::Cast(CastOp::BitCast, from) if self.splits(ty) == self.splits(from.ty()) => {
                 known.of(self, from)?
             }
-            // Between a native `i16` or `half`, and `bfloat`.
+            // Only a bitcast between `bfloat` and a native 16-bit type reaches this case.
             Inst::Cast(CastOp::BitCast, from) if self.target.is_some() => {
                 let bits = b.fit(b.to_bits(known.of(self, from)?[0]), self.limb_width(ty));
                 Values::from_slice(&[if self.splits(ty) { bits } else { b.bitcast(bits, ty) }])
@@ -117,12 +118,12 @@ impl<'a> Integers<'a, '_> {
         })
     }
 
-    /// With copies of the sign in the spare bits.
+    /// Fills the top limb's spare bits with the sign.
     fn signed(&self, bits: u32, limbs: Values<'a>) -> Values<'a> {
         Self::with_top(bits, limbs, |top, spare| self.b.ashr(self.b.shl(top, spare), spare))
     }
 
-    /// What lies above the limbs.
+    /// Gives the limb that would extend a number: zero, or copies of its sign.
     fn filler(&self, limbs: &[Value<'a>], is_signed: bool) -> Value<'a> {
         let top = limbs[limbs.len() - 1];
         if is_signed { self.b.ashr(top, top.ty().bits() - 1) } else { top.ty().zero() }
@@ -192,7 +193,7 @@ impl<'a> Integers<'a, '_> {
         left.iter().zip(right).map(limb).collect()
     }
 
-    /// By digits of 32 bits, so that a product and two carries fit a limb.
+    /// Multiplies in digits of 32 bits, so that a product and two carries fit one limb.
     fn multiply(&self, left: &[Value<'a>], right: &[Value<'a>]) -> Values<'a> {
         let b = self.b;
         let low = |limb| b.and(limb, u32::MAX);
@@ -213,10 +214,10 @@ impl<'a> Integers<'a, '_> {
         digits.chunks(2).map(|pair| b.or(pair[0], b.shl(pair[1], 32))).collect()
     }
 
-    /// Moves whole limbs, a power of two at a time, and then bits.
+    /// Shifts first by whole limbs, in steps of powers of two, and then by the remaining bits.
     fn shift(&self, op: BinaryOp, mut limbs: Values<'a>, amount: Value<'a>) -> Values<'a> {
         let (b, filler) = (self.b, self.filler(&limbs, op == AShr));
-        // Reversed, a left shift also takes each limb from those after it.
+        // With the limbs reversed, a left shift has the same pattern as a right shift.
         let (away, back) = if op == Shl { (Shl, LShr) } else { (LShr, Shl) };
         if op == Shl {
             limbs.reverse();

@@ -1,5 +1,6 @@
-//! DXIL computes only with scalars. Leaves: vectors and structs only where a call takes or gives
-//! one, or a function does, put together just before and taken apart just after.
+//! Splits vectors and aggregates, since DXIL computes only with scalars.
+//! Leaves: such values only as the operands and results of calls and functions. Each is built just
+//! before it is passed, and taken apart just after it is received.
 
 use super::calls::call_each_lane;
 use super::{Fragments, Scheme};
@@ -37,7 +38,7 @@ fn scalar_count(ty: Type<'_>) -> usize {
     }
 }
 
-/// Which scalars of a value of type `ty` lie at the end of a path.
+/// Gives the range of `ty`'s scalars that the indices of an `extractvalue` select.
 fn span(mut ty: Type<'_>, path: &[u32]) -> std::ops::Range<usize> {
     let mut start = 0;
     for &index in path {
@@ -179,7 +180,7 @@ impl<'a> Members<'a, '_> {
         locations
     }
 
-    /// The same bits in lanes of another width. Doubles go by words, which need no `i64`.
+    /// Bitcasts lanes to lanes of another width. A double is handled as two words, to avoid `i64`.
     fn regroup(&self, mut lanes: Values<'a>, to: Type<'a>) -> Values<'a> {
         let b = self.b;
         if lanes[0].ty().is_double() {
@@ -230,7 +231,7 @@ impl<'a> Members<'a, '_> {
             .iter()
             .map(|&operand| known.of(self, operand))
             .collect::<Fallible<Vec<_>>>()?;
-        // An operand that is no vector serves every lane.
+        // A scalar operand is used for every lane.
         let at = |index: usize, lane: u32| operands[index][lane as usize % operands[index].len()];
         let all = |lane| (0..operands.len()).map(|index| at(index, lane)).collect::<Values<'a>>();
         if let Inst::Intrinsic(which) = inst {

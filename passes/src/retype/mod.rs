@@ -1,7 +1,8 @@
-//! Replaces each value of a type that DXIL lacks by several of types that it has.
+//! Replaces each value of a type that DXIL lacks by fragments of types that it has.
 //!
-//! This file walks the code and handles phis, selects and the edges of a scheme's reach. A scheme
-//! says what the fragments of a type are, and how each other instruction computes them.
+//! A [`Scheme`] says what the fragments of a type are, and how an instruction computes them. This
+//! file walks the code. It handles phis and selects, and joins the fragments again for instructions
+//! that the scheme leaves alone.
 
 mod calls;
 pub mod integers;
@@ -38,14 +39,15 @@ impl<'a> Fragments<'a> {
         self.0.get(&value).map_or_else(|| scheme.split(value), |fragments| Ok(fragments.clone()))
     }
 
-    /// For a chain of insertions, which would take quadratic time if each copied the fragments.
+    /// Like [`Self::of`], but moves the fragments out if the value has no other use. Copying them
+    /// would make a chain of insertions take quadratic time.
     fn take(&mut self, scheme: &impl Scheme<'a>, value: Value<'a>) -> Fallible<Values<'a>> {
         let moved = value.has_one_use().then(|| self.0.remove(&value)).flatten();
         moved.map_or_else(|| self.of(scheme, value), Ok)
     }
 }
 
-/// Fragments are built speculatively, so one that nothing uses leaves no trace.
+/// Retypes every function. Fragments are built speculatively, so unused ones are removed again.
 fn run<'a>(b: &Editor<'a>, scheme: &impl Scheme<'a>) -> Fallible {
     b.definitions().try_for_each(|function| b.speculatively(|| retype(b, scheme, function)))
 }

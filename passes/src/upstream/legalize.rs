@@ -1,4 +1,5 @@
-//! LLVM's `dxil-legalize`, with its shapes. The pipeline has other means for all of it.
+//! LLVM's `dxil-legalize`, with the same output so that FileCheck tests match. The pipeline does
+//! this work in other passes.
 
 use crate::control_flow::switches::drop_unreachable_default;
 use crate::diagnostic::Outcome;

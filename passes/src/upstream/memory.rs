@@ -9,7 +9,7 @@ use crate::ir::{Intrinsic, Module, Type, TypeKind, Value};
 use crate::memory::{self, AliasSet, Scope, Space};
 use crate::resources::forward::{erase_if_unread, forward, objects};
 
-/// It leaves handles in memory alone.
+/// LLVM's `dxil-resource-access`. It does not lower handles that pass through memory.
 pub fn access_resources(module: &mut Module, cx: &Context) -> Outcome {
     let covers = |set: &AliasSet<'_>| {
         has_only(set, |space| matches!(space, Space::Resource(_))) && !set.escapes
@@ -49,7 +49,7 @@ fn ambiguous<'a>(access: Value<'a>, set: &AliasSet<'a>) -> Diagnostic {
         .help("the whole pipeline takes such code, with a branch for each resource")
 }
 
-/// A second handle in one object is an error here.
+/// LLVM's `dxil-forward-handle-accesses`, for which a second handle in one variable is an error.
 pub fn forward_handles(module: &mut Module) -> Outcome {
     module.edit(|b| {
         objects(b).iter().try_for_each(|object| b.attempt(forward(b, object, true).map(drop)))

@@ -4,16 +4,16 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Editor, Function, Map, OrderedMap, OrderedSet, Value};
 
-/// The way out of a block that stands for one or more of the original edges.
+/// An edge of the new graph, which stands for one or more edges of the original one.
 pub struct Edge<'a> {
     pub from: Block<'a>,
     /// Positions among the successors of `from`.
     pub slots: SmallVec<[u32; 2]>,
-    /// The number of the block that is meant.
+    /// The number of the original target block. It is a phi once edges are merged.
     pub target: Value<'a>,
     /// How many original edges it stands for.
     pub weight: usize,
-    /// For each phi that it is yet to reach, the value.
+    /// The values that the edge brings to the phis of its original targets.
     values: OrderedMap<Value<'a>, Value<'a>>,
 }
 
@@ -21,7 +21,7 @@ pub struct Rewiring<'a, 'b> {
     b: &'b Editor<'a>,
     /// For each block, its predecessors with their slots.
     sources: OrderedMap<Block<'a>, OrderedMap<Block<'a>, SmallVec<[u32; 2]>>>,
-    /// What each phi gets in place of its operands.
+    /// The new operands of each phi.
     incoming: OrderedMap<Value<'a>, Vec<(Value<'a>, Block<'a>)>>,
 }
 
@@ -38,10 +38,10 @@ impl<'a, 'b> Rewiring<'a, 'b> {
     }
 
     pub fn number(&self, block: Block<'a>) -> Value<'a> {
-        self.b.word(self.sources.get_index_of(&block).unwrap_or_default() as u32)
+        self.b.word(self.sources.get_index_of(&block).expect("the block is an original one") as u32)
     }
 
-    /// Each of these must be connected again, directly or not.
+    /// Gives the edges that enter a block. The caller must connect each of them again.
     pub fn edges_into(&self, block: Block<'a>) -> Vec<Edge<'a>> {
         let (sources, target) = (&self.sources[&block], self.number(block));
         let edge = |(&from, slots): (_, &SmallVec<_>)| Edge {
@@ -74,15 +74,16 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         }
     }
 
-    /// Leads edges into a new block before `place`, at whose end the builder then stands. `passed`
-    /// is one more edge, from a block that all the others lie behind.
+    /// Merges edges in a new block, which it inserts before `next`, and leaves the builder at that
+    /// block's end. `passed` is one more edge, whose source dominates the sources of all the
+    /// others.
     pub fn gather(
         &self,
         edges: Vec<Edge<'a>>,
         mut passed: Option<Edge<'a>>,
-        place: Block<'a>,
+        next: Block<'a>,
     ) -> Edge<'a> {
-        let (b, block) = (self.b, self.b.new_block(place));
+        let (b, block) = (self.b, self.b.new_block(next));
         let mut values =
             passed.as_mut().map(|edge| std::mem::take(&mut edge.values)).unwrap_or_default();
         let changed: OrderedSet<_> =
@@ -125,7 +126,8 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         Edge { from: block, slots: SmallVec::new(), target, weight, values }
     }
 
-    /// Ends a gathering block with a branch to `to` if that is meant, and gives the other way.
+    /// Ends the block of [`Self::gather`] with a branch that goes to `to` if that is the edge's
+    /// target. Gives the edge for all other targets.
     pub fn test_for(&mut self, mut edge: Edge<'a>, to: Block<'a>, weight: usize) -> Edge<'a> {
         self.b.branch(self.b.eq(edge.target, self.number(to)), to, to);
         self.connect(&edge, &[0], to);

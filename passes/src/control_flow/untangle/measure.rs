@@ -14,7 +14,7 @@ pub fn is_switch(block: Block<'_>) -> bool {
 /// it and no other loop at once.
 pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
     let (mut ways_in, mut exits) = <(Map<_, Set<Block<'a>>>, Map<_, Set<Block<'a>>>)>::default();
-    // No paths may cross where a loop or a switch leads, or where a switch stands.
+    // Translators allow no crossing at all in a loop's exit, a switch or a switch's target.
     let (mut headers, mut delicate) = (Set::default(), Set::default());
     for (position, (&block, from)) in flow.blocks.iter().enumerate() {
         for next in block.terminator().successors() {
@@ -47,7 +47,7 @@ pub fn is_tangled<'a>(flow: &Flow<'a>) -> bool {
         return true;
     }
 
-    // Counted by the block at which the crossing paths all meet again.
+    // Crossings are counted for the block at which their paths all meet again.
     let mut crossings = Map::<Option<Block<'a>>, usize>::default();
     for join in ways_in.into_keys() {
         let Some(fork) = flow.blocks[&join].dominator else { continue };

@@ -1,8 +1,10 @@
-//! Whoever runs DXIL must first nest its branches again, and translators get that wrong when
-//! paths cross much. So such a function is nested here: a jump out of place notes its target, and
-//! goes to the nearest point that tests for it. LLVM's own passes for this take quadratic time.
+//! Rewrites tangled control flow as nested branches and loops.
 //!
-//! Leaves: loops with one entry, and flow as plain as usual HLSL has.
+//! A driver or translator must rebuild that nesting from DXIL, and some get it wrong when many
+//! paths cross. Here a jump that breaks the nesting records its target's number, and goes to the
+//! nearest block that tests that number. LLVM's own passes for this take quadratic time.
+//!
+//! Leaves: loops with one entry, and control flow as plain as that of usual HLSL.
 
 mod edges;
 mod measure;
@@ -16,7 +18,7 @@ use crate::ir::{Block, Editor, Intrinsic, Module, Set, has_call_to};
 use crate::normalize::{convergence, hints};
 
 pub fn run(module: &mut Module) -> Outcome {
-    // Tokens cannot follow the new paths, so they do their work first.
+    // Convergence tokens would be invalid on the new paths, so apply and remove them first.
     if has_call_to(module, Intrinsic::is_convergence_token) {
         module.edit(|b| {
             convergence::hold_in_loops(b);

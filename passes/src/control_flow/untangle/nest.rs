@@ -1,8 +1,9 @@
 //! Nests a reducible function along its dominator tree.
 //!
-//! After a block and the arms of its branch come the joins that it dominates, in order; after a
-//! loop's one latch come its exits. An edge that is not an arm waits for the next of these. If all
-//! that wait are meant for it, nothing changes; otherwise it gets a test, and the rest wait on.
+//! The order is: a block, the arms of its branch, then the joins that it dominates. A loop ends
+//! with one latch, and its exits follow. Every edge that is no arm waits for the next join, latch
+//! or exit in this order. If all waiting edges have that block as their target, they are connected
+//! to it. Otherwise a test is inserted there, and the edges with other targets keep waiting.
 
 use super::edges::{Edge, Rewiring};
 use super::measure::is_switch;
@@ -14,9 +15,9 @@ struct Node<'a> {
     /// The blocks that only this one leads to.
     arms: Vec<Block<'a>>,
     joins: Vec<Block<'a>>,
-    /// Of a loop's header: what follows the loop.
+    /// If the block heads a loop, the blocks that follow the loop.
     exits: Vec<Block<'a>>,
-    /// Of a loop's header: that of the loop around it.
+    /// If the block heads a loop, the header of the enclosing loop.
     outer: Option<Block<'a>>,
     forward_edges: usize,
     back_edges: usize,
@@ -32,7 +33,8 @@ enum Task<'a> {
         exit: Block<'a>,
         mark: usize,
     },
-    /// Leads to a block the edges that wait above a mark, if they are `weight` original ones.
+    /// Connects the waiting edges from index `mark` on to the block `to`, which expects `weight`
+    /// original edges.
     Arrive {
         to: Block<'a>,
         weight: usize,
@@ -44,13 +46,14 @@ enum Task<'a> {
 pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
     let mut rewiring = Rewiring::new(b, function);
     let mut nodes = arrange(&function.flow(), &mut rewiring);
-    // Each waiting edge with the block in whose sequence it failed a test.
+    // The waiting edges. One that has failed a test has the block among whose joins that happened.
     let mut waiting: Vec<(Edge<'a>, Option<Block<'a>>)> = Vec::new();
     let mut tasks = vec![Task::Enter(function.entry())];
     while let Some(task) = tasks.pop() {
         match task {
             Task::Enter(owner) => {
-                let (node, mark) = (nodes.remove(&owner).unwrap_or_default(), waiting.len());
+                let (node, mark) =
+                    (nodes.remove(&owner).expect("a block is entered once"), waiting.len());
                 let arrive = |to, weight| Task::Arrive { to, weight, mark, owner };
                 let follow = |&next: &Block<'a>| {
                     [Task::Enter(next), arrive(next, nodes[&next].forward_edges)]
@@ -74,7 +77,7 @@ pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
                     for (edge, _) in waiting.extract_if(mark.., |(edge, _)| edge.target == again) {
                         rewiring.connect(&edge, &edge.slots, header);
                     }
-                    // The latch's task.
+                    // Drop the task that would build the latch.
                     tasks.pop();
                 }
             }

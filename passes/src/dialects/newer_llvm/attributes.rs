@@ -25,7 +25,7 @@ const LAST_KNOWN_KEY: u64 = 105;
 /// A flag in LLVM 22, and a number since.
 const DEAD_ON_RETURN: u64 = 103;
 
-/// What is damaged stays as it is, for LLVM to report.
+/// Hides the newer attributes. Damaged bitcode stays as it is, for LLVM to report.
 pub fn hide(bitcode: &[u8]) -> Cow<'_, [u8]> {
     let mut reader = Reader { bytes: bitcode, position: 32, changes: Vec::new() };
     reader.find_attributes();
@@ -97,7 +97,7 @@ impl Reader<'_> {
                     let operands: Vec<_> =
                         (0..length).map(|_| self.operand()).collect::<Option<_>>()?;
                     if block == ATTRIBUTE_BLOCK {
-                        // After the group's number and its place.
+                        // Skip the group's number and its parameter index.
                         self.hide_in(operands.get(2..)?)?;
                     }
                 }

@@ -9,7 +9,7 @@ pub fn remove_from(layout: &str) -> (String, bool) {
     (kept.join("-"), !removed.is_empty())
 }
 
-/// Says `ve` in LLVM 22's terms, which can only align a vector by its whole size.
+/// Expresses `ve` with layout entries that LLVM 22 has. Those align a vector by its total size.
 pub fn align_as_elements(module: &mut Module) -> Fallible {
     let own = Some(module.data_layout()).filter(|layout| !layout.is_empty());
     let entries: Vec<_> = own.into_iter().chain(module.inspect(vector_entries)).collect();

@@ -162,7 +162,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
         )
     }
 
-    /// An element that is not whole words would fail later, with a message about its integers.
+    /// Refuses a bad stride here, where the message can name it. A later pass would blame an
+    /// integer type.
     pub(super) fn check_stride(&self, ty: HandleType<'a>) -> Fallible {
         match (self.scope, ty.kind) {
             (Scope::Everything, Kind::StructuredBuffer) => ty.check(**self.b, self.target),

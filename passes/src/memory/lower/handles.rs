@@ -25,7 +25,7 @@ impl<'a> Lowering<'a, '_> {
         }
         resource::constant_operands(resource.handle)?;
         let index = match resource.handle.operand(INDEX) {
-            // A choice between elements may differ between lanes, whatever each index promised.
+            // Threads may choose different elements, even if each index alone is uniform.
             _ if resource.is_indexed && self.scope.is_everything() => {
                 b.math(Intrinsic::NonUniformIndex, &[address.slot])
             }

@@ -28,7 +28,7 @@ pub fn run(module: &mut Module, cx: &Context, scope: Scope) -> Outcome {
         let analysis = Analysis::new(**b, scope);
         let mut lowering = Lowering::new(b, cx, scope, &analysis)?;
         b.definitions().try_for_each(|function| lowering.function(function))?;
-        // A library's atomics may be in another one.
+        // For a library, the signalling access may be in another library.
         if lowering.orders_for_other_groups && (lowering.signals || lowering.target.is_library()) {
             b.set_module_flag(resource::GROUPS_SYNCHRONIZE_FLAG);
         }
@@ -48,11 +48,12 @@ struct Lowering<'a, 'b> {
     encodings: Vec<Option<Encoding<'a>>>,
     arenas: Map<(usize, u32), Cells<'a>>,
     addresses: Map<Value<'a>, Address<'a>>,
-    /// The present function's phis, each with those that stand for it.
+    /// The current function's phis of pointers, each with the phis of integers that replace it.
     phis: Vec<(Value<'a>, Values<'a>)>,
     /// Whether a fence or an atomic operation orders accesses for threads outside its group.
     orders_for_other_groups: bool,
-    /// Whether an atomic or volatile access to a resource can tell other groups so.
+    /// Whether there is an atomic or volatile access to a resource, by which groups can signal each
+    /// other.
     signals: bool,
 }
 
@@ -131,7 +132,8 @@ impl<'a, 'b> Lowering<'a, 'b> {
         Some((number, &self.analysis.sets[number], self.encodings[number].as_ref()?))
     }
 
-    /// Null and poison have no set, and are lowered with everything else.
+    /// Whether this run lowers a pointer. Null and poison have no set, so only a full run takes
+    /// them.
     fn is_ours(&self, value: Value<'a>) -> bool {
         self.scope.is_everything() || self.set(value).is_some()
     }

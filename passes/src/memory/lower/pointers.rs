@@ -19,7 +19,8 @@ impl<'a> Lowering<'a, '_> {
             let address = self.b.speculatively(|| self.compute(instruction, set))?;
             self.addresses.insert(instruction, address);
             if instruction.intrinsic().is_some_and(Intrinsic::gives_resource_pointer) {
-                // One that is newer than LLVM may have been declared without saying so.
+                // An intrinsic that is newer than LLVM 22 may lack the attributes that let an
+                // unused call go.
                 self.b.promise_purity(instruction);
             }
             if self.analysis.space_of(instruction).is_none() {
@@ -59,15 +60,16 @@ impl<'a> Lowering<'a, '_> {
         Ok(match value.inst() {
             Inst::Gep(base) => {
                 let (step, from) = (Step::of(**b, value), self.address(base)?);
-                // A pointer made of an integer may be no address at all, and must keep every bit.
-                // LLVM's own passes take every offset to fit.
+                // A pointer made from an integer may be no address at all, so its integer is kept
+                // exactly. The passes that imitate LLVM's assume that every offset fits 32 bits.
                 let is_far = self.scope.is_everything() && step.is_far(**b);
                 let is_number = from.integer.is_some()
                     || base.is_zero()
                     || (is_far && set.escapes && set.has_far_step);
                 let integer =
                     if is_number { Some(step.added_to(b, self.integer(base)?)) } else { None };
-                // An integer outside every space names the wrong one, until a GEP leads back.
+                // A GEP may bring an out-of-range integer back into a space, so the space is
+                // decoded again.
                 let may_change_space = value.may_wrap() && !from.space.is_constant();
                 match (integer, self.set(value)) {
                     (Some(integer), Some((.., encoding))) if base.is_zero() || may_change_space => {
@@ -156,7 +158,7 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    /// What stands in memory, or in an integer, for a pointer or a handle.
+    /// Gives the integer that represents a pointer or a handle in memory and in `ptrtoint`.
     pub(super) fn integer(&mut self, value: Value<'a>) -> Fallible<Value<'a>> {
         let (b, address) = (self.b, self.address(value)?);
         let bits = b.bit_size_of(value.ty());
