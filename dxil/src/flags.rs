@@ -62,6 +62,11 @@ bitflags! {
 }
 
 impl Flags {
+    /// The flags that a module chooses, and that nothing in its code or its options implies.
+    pub const CHOSEN: Self = Self::DISABLE_MATH_REFACTORING
+        .union(Self::FORCE_EARLY_DEPTH_STENCIL)
+        .union(Self::LEVEL_9_COMPARISON);
+
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::empty() }
     }

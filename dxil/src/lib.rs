@@ -5,14 +5,19 @@
 
 pub mod bitcode;
 pub mod container;
+pub mod dependencies;
 mod flags;
+pub mod node;
 pub mod ops;
 mod program;
 mod resource;
 pub mod root_signature;
+pub mod rules;
+pub mod signature;
 mod stage;
+pub mod subobject;
 
 pub use flags::{Features, Flags};
-pub use program::{Entry, FunctionUsage, Program, WaveSize};
-pub use resource::{Binding, Class, ComponentType, Kind, Resource, ResourceFlags};
+pub use program::{Domain, Entry, FunctionUsage, Program, State, WaveSize};
+pub use resource::{Binding, Class, ComponentType, Kind, Properties, Resource, ResourceFlags};
 pub use stage::{Stage, Stages};

@@ -74,6 +74,25 @@ impl Kind {
         matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
     }
 
+    pub fn is_feedback(self) -> bool {
+        matches!(self, Self::FeedbackTexture2D | Self::FeedbackTexture2DArray)
+    }
+
+    pub fn has_layers(self) -> bool {
+        use Kind::*;
+        matches!(self, Texture1DArray | Texture2DArray | Texture2DMSArray | TextureCubeArray)
+    }
+
+    /// How many of a texture's coordinates are no layer. A gradient has as many.
+    pub fn directions(self) -> usize {
+        self.coordinates() - usize::from(self.has_layers())
+    }
+
+    /// How many texel offsets an access to a texture has.
+    pub fn offsets(self) -> usize {
+        if self.is_cube() { 0 } else { self.directions() }
+    }
+
     /// How many coordinates an access has. A structured buffer's are an index and an offset.
     pub fn coordinates(self) -> usize {
         use Kind::*;
@@ -128,6 +147,20 @@ impl ComponentType {
         Self::try_read_from_bytes(&number.to_ne_bytes()).ok()
     }
 
+    pub fn bits(self) -> u32 {
+        use ComponentType::*;
+        match self {
+            I1 => 1,
+            I16 | U16 | F16 | SNormF16 | UNormF16 => 16,
+            I32 | U32 | F32 | SNormF32 | UNormF32 => 32,
+            I64 | U64 | F64 | SNormF64 | UNormF64 => 64,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        self as u32 >= Self::F16 as u32
+    }
+
     /// As DXC's table of resources spells it, such as `unorm_f32`.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase().replace("norm", "norm_")
@@ -144,6 +177,8 @@ pub struct Binding {
 }
 
 impl Binding {
+    /// The register of a library's resource that the linker is to bind.
+    pub const UNBOUND: u32 = u32::MAX;
     pub const UNBOUNDED: u32 = u32::MAX;
 
     pub fn upper(self) -> u32 {
@@ -168,6 +203,7 @@ bitflags! {
         const COUNTER = 1 << 1;
         const RASTERIZER_ORDERED = 1 << 2;
         const ATOMICS_64 = 1 << 4;
+        const REORDER_COHERENT = 1 << 5;
     }
 }
 
@@ -185,22 +221,86 @@ pub struct Resource {
     pub components: u32,
     /// The bytes of a structured buffer's element, or of a whole constant buffer.
     pub size: u32,
+    /// Of a multisampled texture; 0 if the application chooses.
+    pub samples: u32,
+    /// What a feedback texture records, or whether a sampler compares ([`Self::COMPARES`]).
+    pub mode: u32,
 }
 
 impl Resource {
-    /// The bits of the first word of [`Self::properties`] that hold the alignment's logarithm.
-    pub const ALIGNMENT_BITS: u32 = 0xF00;
+    pub const COMPARES: u32 = 1;
 
-    /// The two words that `AnnotateHandle` takes. `alignment` is that of a structured buffer's struct.
-    pub fn properties(&self, alignment: u32) -> [u32; 2] {
+    /// `alignment` is that of a structured buffer's struct.
+    pub fn properties(&self, alignment: u32) -> Properties {
+        let compares = self.kind == Kind::Sampler && self.mode == Self::COMPARES;
         let bits = [
-            (self.binding.class == Class::Uav, 12),
-            (self.flags.contains(ResourceFlags::RASTERIZER_ORDERED), 13),
-            (self.flags.contains(ResourceFlags::GLOBALLY_COHERENT), 14),
-            (self.flags.contains(ResourceFlags::COUNTER), 15),
+            (self.binding.class == Class::Uav, Properties::WRITABLE),
+            (self.flags.contains(ResourceFlags::RASTERIZER_ORDERED), 1 << 13),
+            (self.flags.contains(ResourceFlags::GLOBALLY_COHERENT), 1 << 14),
+            (
+                self.flags.contains(ResourceFlags::COUNTER) || compares,
+                Properties::COUNTS_OR_COMPARES,
+            ),
+            (self.flags.contains(ResourceFlags::REORDER_COHERENT), Properties::REORDER_COHERENT),
         ];
-        let first = self.kind as u32 | alignment.ilog2() << 8 & Self::ALIGNMENT_BITS;
-        let first = bits.iter().fold(first, |word, &(is_set, bit)| word | u32::from(is_set) << bit);
-        [first, self.component_type.map_or(self.size, |ty| ty as u32 | self.components << 8)]
+        let first = self.kind as u32 | (alignment.ilog2() & 15) << 8;
+        let first = bits.iter().filter(|bit| bit.0).fold(first, |word, bit| word | bit.1);
+        let second = match self.component_type {
+            Some(ty) if self.kind.is_typed() => {
+                ty as u32 | self.components << 8 | self.samples << 16
+            }
+            _ if self.kind.is_feedback() => self.mode,
+            _ => self.size,
+        };
+        Properties { kind: self.kind, words: [first, second] }
+    }
+}
+
+/// What a handle tells of its resource: the two words that `AnnotateHandle` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Properties {
+    pub kind: Kind,
+    pub words: [u32; 2],
+}
+
+impl Properties {
+    const WRITABLE: u32 = 1 << 12;
+    const COUNTS_OR_COMPARES: u32 = 1 << 15;
+    const REORDER_COHERENT: u32 = 1 << 16;
+
+    pub fn from_words(words: [u32; 2]) -> Option<Self> {
+        Some(Self { kind: Kind::from_number(words[0] & 0xFF)?, words })
+    }
+
+    pub fn class(self) -> Class {
+        match self.kind {
+            Kind::CBuffer => Class::CBuffer,
+            Kind::Sampler => Class::Sampler,
+            _ if self.words[0] & Self::WRITABLE != 0 => Class::Uav,
+            _ => Class::Srv,
+        }
+    }
+
+    /// Whether a buffer has a counter, or a sampler compares.
+    pub fn counts_or_compares(self) -> bool {
+        self.words[0] & Self::COUNTS_OR_COMPARES != 0
+    }
+
+    pub fn is_reorder_coherent(self) -> bool {
+        self.words[0] & Self::REORDER_COHERENT != 0
+    }
+
+    /// Of a typed resource.
+    pub fn component_type(self) -> Option<ComponentType> {
+        ComponentType::from_number(self.words[1] & 0xFF)
+    }
+
+    pub fn components(self) -> u32 {
+        self.words[1] >> 8 & 0xFF
+    }
+
+    /// See [`Resource::size`].
+    pub fn size(self) -> u32 {
+        self.words[1]
     }
 }

@@ -1,7 +1,7 @@
 //! Root signatures, and the rules that they keep by themselves and against a shader's bindings.
 //! Where LLVM has a message for a rule, ours has the same words, since people's tests match them.
 
-use crate::{Binding, Class, Resource, ResourceFlags};
+use crate::{Binding, Class, Kind, Resource, ResourceFlags, Stage};
 
 const LOCAL_ROOT_SIGNATURE: u32 = 0x80;
 const VISIBLE_TO_ALL: u32 = 0;
@@ -125,13 +125,28 @@ pub fn check_overlaps(root: &RootSignature) -> Result<(), String> {
     Ok(())
 }
 
-/// The resources of a compute shader that its root signature does not serve.
+/// The visibility that names a stage, and the flag that denies it the root signature.
+fn visibility_and_denial(stage: Stage) -> (u32, u32) {
+    match stage {
+        Stage::Vertex => (1, 0x2),
+        Stage::Hull => (2, 0x4),
+        Stage::Domain => (3, 0x8),
+        Stage::Geometry => (4, 0x10),
+        Stage::Pixel => (5, 0x20),
+        Stage::Amplification => (6, 0x100),
+        Stage::Mesh => (7, 0x200),
+        _ => (VISIBLE_TO_ALL, 0),
+    }
+}
+
+/// The resources of a shader that its root signature does not serve.
 pub fn check_bindings<'r>(
     root: &RootSignature,
+    stage: Stage,
     resources: impl Iterator<Item = &'r Resource>,
 ) -> Vec<String> {
-    let mut provided = bindings(root);
-    provided.retain(|&(_, visibility, _)| visibility == VISIBLE_TO_ALL);
+    let (mut provided, (own, denial)) = (bindings(root), visibility_and_denial(stage));
+    provided.retain(|&(_, visibility, _)| visibility == VISIBLE_TO_ALL || visibility == own);
     let check = |resource: &Resource| {
         let needed = resource.binding;
         let covers = |range: Binding| {
@@ -141,19 +156,26 @@ pub fn check_bindings<'r>(
         let registers = format!("{class} register {} in space {}", needed.lower, needed.space);
         match provided.iter().find(|range| covers(range.0)) {
             None => Some(format!("{registers} does not have a binding in the Root Signature")),
-            Some((.., true))
-                if resource.kind.is_typed() || resource.flags.contains(ResourceFlags::COUNTER) =>
-            {
-                Some(format!(
-                    "{registers} is bound to a root descriptor, but is typed or has a counter; put it in a descriptor table"
-                ))
-            }
+            Some(_) if root.flags & denial != 0 => Some(format!(
+                "{registers} is used, but the root signature denies {} shaders access",
+                stage.name()
+            )),
+            Some((.., true)) if needs_table(resource) => Some(format!(
+                "{registers} is bound to a root descriptor, but is typed or has a counter; put it in a descriptor table"
+            )),
             Some(_) => None,
         }
     };
     let is_local = root.flags & LOCAL_ROOT_SIGNATURE != 0;
     let local = is_local.then(|| {
-        "a compute shader cannot have a local root signature; remove LOCAL_ROOT_SIGNATURE (0x80) from its RootFlags; that is for ray tracing".to_owned()
+        format!("a {} shader cannot have a local root signature; remove LOCAL_ROOT_SIGNATURE (0x80) from its RootFlags; that is for ray tracing", stage.name())
     });
     local.into_iter().chain(resources.filter_map(check)).collect()
+}
+
+/// A root descriptor is only an address, with no format and no counter.
+fn needs_table(resource: &Resource) -> bool {
+    let is_plain = resource.kind.is_raw_or_structured()
+        || matches!(resource.kind, Kind::CBuffer | Kind::AccelerationStructure);
+    !is_plain || resource.flags.contains(ResourceFlags::COUNTER)
 }

@@ -63,6 +63,16 @@ impl Stage {
         Self::NAMES[self as usize].2
     }
 
+    /// The first shader model 6.N that has it.
+    pub fn since(self) -> u32 {
+        match self {
+            Self::Node => 8,
+            Self::Mesh | Self::Amplification => 5,
+            _ if self.profile() == "lib" => 3,
+            _ => 0,
+        }
+    }
+
     /// The set of this stage alone.
     pub const fn alone(self) -> Stages {
         Stages::from_bits_retain(1 << self as u32)
@@ -84,12 +94,20 @@ bitflags! {
             | 1 << Stage::Mesh as u32
             | 1 << Stage::Amplification as u32
             | 1 << Stage::Node as u32;
+        const RAY_TRACING = (1 << Stage::Mesh as u32) - (1 << Stage::RayGeneration as u32);
         /// The stages whose threads form quads, and a library's functions, which they may call.
         const WITH_QUADS = Self::WITH_GROUPS.bits() | 1 << Stage::Pixel as u32 | 1 << Stage::Library as u32;
     }
 }
 
 impl Stages {
+    pub const fn of(stages: &[Stage]) -> Self {
+        match stages {
+            [] => Self::empty(),
+            [first, rest @ ..] => first.alone().union(Self::of(rest)),
+        }
+    }
+
     pub fn has(self, stage: Stage) -> bool {
         self.contains(stage.alone())
     }

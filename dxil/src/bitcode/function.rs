@@ -10,9 +10,11 @@ const BINARY: u64 = 2;
 const CAST: u64 = 3;
 const EXTRACT_ELEMENT: u64 = 6;
 const INSERT_ELEMENT: u64 = 7;
+const SHUFFLE: u64 = 8;
 const RETURN: u64 = 10;
 const BRANCH: u64 = 11;
 const SWITCH: u64 = 12;
+const UNREACHABLE: u64 = 15;
 const PHI: u64 = 16;
 const ALLOCA: u64 = 19;
 const LOAD: u64 = 20;
@@ -86,17 +88,17 @@ fn encode(
     let back = |value: Value| next - numbers.of(value);
     let mut put = |values: &[u64]| operands.extend_from_slice(values);
     match *instruction {
-        Instruction::Binary { op, left, right, fast } => {
-            put(&[back(left), back(right), op as u64, ALL_FAST_MATH][..3 + usize::from(fast)]);
+        Instruction::Binary { op, left, right, flags } => {
+            put(&[back(left), back(right), op as u64, flags.into()][..3 + usize::from(flags != 0)]);
             BINARY
         }
         Instruction::Cast { op, value, to } => {
             put(&[back(value), to.into(), op as u64]);
             CAST
         }
-        Instruction::Compare { predicate, left, right, fast } => {
-            put(&[back(left), back(right), predicate.into(), ALL_FAST_MATH]
-                [..3 + usize::from(fast)]);
+        Instruction::Compare { predicate, left, right, flags } => {
+            put(&[back(left), back(right), predicate.into(), flags.into()]
+                [..3 + usize::from(flags != 0)]);
             COMPARE
         }
         Instruction::Select { condition, yes, no } => {
@@ -128,6 +130,11 @@ fn encode(
             put(&[back(vector), back(value), back(lane)]);
             INSERT_ELEMENT
         }
+        Instruction::Shuffle { left, right, mask } => {
+            put(&[back(left), back(right), back(mask)]);
+            SHUFFLE
+        }
+        Instruction::Unreachable => UNREACHABLE,
         Instruction::Alloca { ty, count: (count_type, count), alignment } => {
             let alignment = encode_alignment(alignment) | ALLOCA_WITH_EXPLICIT_TYPE;
             put(&[ty.into(), count_type.into(), numbers.of(count), alignment]);

@@ -41,7 +41,7 @@ pub fn write(module: &Module) -> Vec<u8> {
         write_globals(stream, module, &numbers);
         for function in &module.functions {
             let list = attributes.get_index_of(&function.attributes).map_or(0, |index| index + 1);
-            write_prototype(stream, function.ty, function.body.is_none(), list as u64);
+            write_prototype(stream, function, list as u64);
         }
         write_constants(stream, module, &numbers);
         write_metadata(stream, module, &numbers);
@@ -113,6 +113,8 @@ fn encode_alignment(bytes: u32) -> u64 {
 fn attribute_code(name: &str) -> u64 {
     match name {
         "noduplicate" => 12,
+        "noinline" => 14,
+        "noreturn" => 17,
         "nounwind" => 18,
         "readnone" => 20,
         "readonly" => 21,
@@ -131,7 +133,7 @@ fn write_attributes<'a>(stream: &mut Stream, sets: impl ExactSizeIterator<Item =
     stream.block(block::ATTRIBUTE_GROUPS, &[], |stream| {
         for (group, set) in groups.clone().zip(sets) {
             let mut operands = vec![group, OF_FUNCTION, ENUM, attribute_code("nounwind")];
-            operands.extend(set.effect.into_iter().flat_map(|name| [ENUM, attribute_code(name)]));
+            operands.extend(set.keyword.into_iter().flat_map(|name| [ENUM, attribute_code(name)]));
             for (key, value) in &set.strings {
                 operands.push(KEY_AND_VALUE);
                 operands.extend(format!("{key}\0{value}\0").bytes().map(u64::from));
@@ -196,9 +198,6 @@ fn write_types(stream: &mut Stream, module: &Module) {
     });
 }
 
-const EXTERNAL_LINKAGE: u64 = 0;
-const INTERNAL_LINKAGE: u64 = 3;
-
 fn write_globals(stream: &mut Stream, module: &Module, numbers: &Numbering) {
     const GLOBAL: u64 = 7;
     const EXPLICIT_TYPE: u64 = 2;
@@ -207,20 +206,26 @@ fn write_globals(stream: &mut Stream, module: &Module, numbers: &Numbering) {
         let kind =
             u64::from(global.address_space) << 2 | EXPLICIT_TYPE | u64::from(global.constant);
         let initializer = global.initializer.map_or(0, |value| numbers.of(value) + 1);
-        let linkage = if global.internal { INTERNAL_LINKAGE } else { EXTERNAL_LINKAGE };
+        let linkage = global.linkage as u64;
         let (alignment, section) = (encode_alignment(global.alignment), 0);
         let ty = global.value_type.into();
         stream.record(GLOBAL, &[ty, kind, initializer, linkage, alignment, section]);
     }
 }
 
-fn write_prototype(stream: &mut Stream, ty: TypeId, is_declaration: bool, attribute_list: u64) {
+fn write_prototype(stream: &mut Stream, function: &model::Function, attribute_list: u64) {
     const FUNCTION: u64 = 8;
 
     // Alignment, section, visibility and the rest stay zero. Some readers want all of them.
     let mut operands = [0; 15];
     let convention = 0;
-    let head = [ty.into(), convention, is_declaration.into(), EXTERNAL_LINKAGE, attribute_list];
+    let head = [
+        function.ty.into(),
+        convention,
+        function.body.is_none().into(),
+        function.linkage as u64,
+        attribute_list,
+    ];
     operands[..head.len()].copy_from_slice(&head);
     stream.record(FUNCTION, &operands);
 }
@@ -232,6 +237,7 @@ fn write_constants(stream: &mut Stream, module: &Module, numbers: &Numbering) {
     const INTEGER: u64 = 4;
     const FLOAT: u64 = 6;
     const AGGREGATE: u64 = 7;
+    const CAST: u64 = 11;
     const IN_BOUNDS_GEP: u64 = 20;
     const DATA: u64 = 22;
     const ABBREVIATIONS: &[Abbreviation] = &[
@@ -257,6 +263,12 @@ fn write_constants(stream: &mut Stream, module: &Module, numbers: &Numbering) {
                 Constant::Aggregate(elements) => {
                     let elements = elements.iter().map(|&element| numbers.of(element));
                     stream.record(AGGREGATE, &elements.collect::<Vec<_>>());
+                }
+                &Constant::PointerCast(from, pointer) => {
+                    stream.record(
+                        CAST,
+                        &[model::CastOp::BitCast as u64, from.into(), numbers.of(pointer)],
+                    );
                 }
                 Constant::ElementPointer { pointee, operands } => {
                     let mut record = vec![u64::from(*pointee)];

@@ -78,8 +78,10 @@ pub enum Constant {
     /// An in-bounds `getelementptr`: the base, then the indices, each with its type.
     ElementPointer {
         pointee: TypeId,
-        operands: [(TypeId, Value); 3],
+        operands: Vec<(TypeId, Value)>,
     },
+    /// A pointer, with its type, as one to another type.
+    PointerCast(TypeId, Value),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -90,12 +92,20 @@ pub enum Metadata {
     Distinct(Vec<MetadataId>),
 }
 
+/// Numbered as in bitcode.
+#[derive(Clone, Copy)]
+pub enum Linkage {
+    External = 0,
+    Appending = 2,
+    Internal = 3,
+}
+
 pub struct Global {
     pub name: Vec<u8>,
     pub value_type: TypeId,
     pub address_space: u32,
     pub constant: bool,
-    pub internal: bool,
+    pub linkage: Linkage,
     pub initializer: Option<Value>,
     pub alignment: u32,
 }
@@ -103,6 +113,7 @@ pub struct Global {
 pub struct Function {
     pub name: Vec<u8>,
     pub ty: TypeId,
+    pub linkage: Linkage,
     pub attributes: Attributes,
     pub body: Option<Body>,
 }
@@ -110,9 +121,9 @@ pub struct Function {
 /// Every function is also `nounwind`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attributes {
-    /// See [`Effects::attribute`](crate::ops::Effects::attribute).
-    pub effect: Option<&'static str>,
-    pub strings: Vec<(&'static str, String)>,
+    /// An op's [`Effects::attribute`](crate::ops::Effects::attribute), or `noinline`.
+    pub keyword: Option<&'static str>,
+    pub strings: Vec<(String, String)>,
 }
 
 /// Blocks follow each other, and every value is defined before its uses outside a `phi`.
@@ -154,7 +165,8 @@ pub enum Instruction {
         op: BinaryOp,
         left: Value,
         right: Value,
-        fast: bool,
+        /// The bits of LLVM 3.7's flags for this kind of operation.
+        flags: u32,
     },
     Cast {
         op: CastOp,
@@ -166,7 +178,7 @@ pub enum Instruction {
         predicate: u32,
         left: Value,
         right: Value,
-        fast: bool,
+        flags: u32,
     },
     Select {
         condition: Value,
@@ -194,6 +206,11 @@ pub enum Instruction {
         vector: Value,
         value: Value,
         lane: Value,
+    },
+    Shuffle {
+        left: Value,
+        right: Value,
+        mask: Value,
     },
     Alloca {
         ty: TypeId,
@@ -227,6 +244,7 @@ pub enum Instruction {
         new: Value,
     },
     Return(Option<Value>),
+    Unreachable,
     Jump(BlockIndex),
     Branch {
         condition: Value,
@@ -247,6 +265,7 @@ impl Instruction {
             Self::Call { has_result, .. } => *has_result,
             Self::Store { .. }
             | Self::Return(_)
+            | Self::Unreachable
             | Self::Jump(_)
             | Self::Branch { .. }
             | Self::Switch { .. } => false,

@@ -2,13 +2,15 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
+/// A name and its contents.
+pub type Part = ([u8; 4], Vec<u8>);
 pub type Word = zerocopy::little_endian::U32;
 
 /// Defines structs that are their own bytes.
 macro_rules! record {
     ($($(#[$note:meta])* $visibility:vis struct $name:ident { $($fields:tt)* })*) => {$(
         $(#[$note])*
-        #[derive(Clone, Copy, Default, zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::Immutable)]
+        #[derive(Clone, Copy, Default, PartialEq, zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::Immutable)]
         #[repr(C)]
         $visibility struct $name { $($fields)* }
     )*};
@@ -61,15 +63,12 @@ pub fn read_table<T: FromBytes + IntoBytes + Default>(table: &[u8]) -> Option<Ve
 }
 
 /// What follows a header of `start` bytes: each part's offset, then each part with its name and size.
-pub fn write_directory(start: usize, parts: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
+pub fn write_directory(start: usize, parts: &[Part]) -> Vec<u8> {
     let (mut offsets, mut contents) = (Vec::new(), Vec::new());
     for (name, data) in parts {
         offsets.push(word(start + 4 * parts.len() + contents.len()));
-        contents.extend(
-            PartHeader { name: *name, size: word(data.len().next_multiple_of(4)) }.as_bytes(),
-        );
+        contents.extend(PartHeader { name: *name, size: word(data.len()) }.as_bytes());
         contents.extend(data);
-        contents = padded(contents);
     }
     [offsets.as_bytes(), &contents].concat()
 }

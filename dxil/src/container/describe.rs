@@ -4,21 +4,18 @@ use zerocopy::FromBytes;
 
 use super::bytes::Word;
 use super::runtime_data::RuntimeData;
-use super::{Container, MAGIC, ProgramHeader, pipeline_state};
+use super::{Container, ProgramHeader, pipeline_state};
 use crate::{Class, Features, Kind, Stage};
 
 /// Lists a container's parts, features and resources, and says whether it is signed.
 pub fn describe(bytes: &[u8]) -> Result<String, String> {
-    if !bytes.starts_with(MAGIC) {
-        return Err("this is not a DXIL container: it does not begin with `DXBC`".into());
-    }
-    let cut_short =
-        || "the container is damaged: it is cut short or points past its end".to_owned();
-    lines(bytes).map(|lines| lines.join("\n") + "\n").ok_or_else(cut_short)
+    let lines = lines(&Container::read(bytes)?)
+        .ok_or("the container is damaged: a part points past its end")?;
+    Ok(lines.join("\n") + "\n")
 }
 
-fn lines(bytes: &[u8]) -> Option<Vec<String>> {
-    let (container, mut lines) = (Container::read(bytes)?, Vec::new());
+fn lines(container: &Container<'_>) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
     if let Some(program) = container.part(b"DXIL") {
         let version = ProgramHeader::read_from_prefix(program).ok()?.0.stage_and_model.get();
         let stage = Stage::from_number(version >> 16).map_or("unknown", Stage::profile);
@@ -26,7 +23,7 @@ fn lines(bytes: &[u8]) -> Option<Vec<String>> {
     }
     let verdict = match container.is_signed() {
         true => "valid",
-        false if container.header.digest == [0; 16] => "none",
+        false if !container.has_digest() => "none",
         false => "INVALID",
     };
     lines.extend([format!("Signature: {verdict}"), "Parts:".into()]);

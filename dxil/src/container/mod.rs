@@ -5,15 +5,22 @@ mod bytes;
 mod describe;
 mod digest;
 mod pipeline_state;
+mod read;
 mod root_signature;
 mod runtime_data;
+mod signature;
 
-use bytes::{Word, read_directory, record, write_directory};
+pub use bytes::Part;
+use bytes::{Word, record, write_directory};
 pub use describe::describe;
 use md5::{Digest, Md5};
-pub use root_signature::{ROOT_SIGNATURE_HEADER_SIZE, samplers_offset};
-use zerocopy::{FromBytes, IntoBytes};
+pub use read::Container;
+pub use root_signature::{
+    ROOT_SIGNATURE_HEADER_SIZE, read as read_root_signature, samplers_offset,
+};
+use zerocopy::IntoBytes;
 
+use crate::signature::Side;
 use crate::{Class, Program, Stage};
 
 pub const MAGIC: &[u8; 4] = b"DXBC";
@@ -38,12 +45,6 @@ record! {
         bitcode_size: Word,
     }
 
-    /// The start of the ISG1 and OSG1 parts.
-    struct SignatureHeader {
-        elements: Word,
-        offset: Word,
-    }
-
     struct HashPart {
         includes_source: Word,
         digest: [u8; 16],
@@ -53,14 +54,42 @@ record! {
 /// The digest covers all that follows it.
 const DIGESTED: std::ops::RangeFrom<usize> = std::mem::offset_of!(Header, version)..;
 
+/// The parts that only the input's compiler can write. A rewrite keeps them while they hold.
+pub mod carried {
+    /// Reflection, which holds as long as the bindings do.
+    pub const REFLECTION: [[u8; 4]; 2] = [*b"STAT", *b"RDEF"];
+    /// Debug information and the name of its file, which hold as long as the code does.
+    pub const DEBUG: [[u8; 4]; 2] = [*b"ILDB", *b"ILDN"];
+    /// The version of the compiler of a library, which DXC's linker compares.
+    pub const VERSION: [u8; 4] = *b"VERS";
+    /// The application's own bytes, of any length, and so the last part.
+    pub const PRIVATE: [u8; 4] = *b"PRIV";
+
+    pub fn includes(name: [u8; 4]) -> bool {
+        REFLECTION.contains(&name) || DEBUG.contains(&name) || [VERSION, PRIVATE].contains(&name)
+    }
+}
+
 /// Wraps a module's bitcode in a signed container. The caller has verified the program.
-pub fn write(program: &Program, bitcode: &[u8]) -> Vec<u8> {
+pub fn write(program: &Program, bitcode: &[u8], carried: Vec<Part>) -> Vec<u8> {
+    let (last, earlier): (Vec<_>, Vec<_>) =
+        carried.into_iter().partition(|part| part.0 == carried::PRIVATE);
+    let hash = HashPart { includes_source: 0.into(), digest: Md5::digest(bitcode).into() };
+    let code =
+        vec![(*b"HASH", hash.as_bytes().to_vec()), (*b"DXIL", program_part(program, bitcode))];
+    sign(&[derived_parts(program), earlier, code, last].concat())
+}
+
+/// The parts that repeat what the module says, for a runtime that reads no bitcode.
+fn derived_parts(program: &Program) -> Vec<Part> {
     let mut parts = vec![(*b"SFI0", program.flags.features().bits().to_le_bytes().to_vec())];
     match &program.entries[..] {
         [entry] if program.stage != Stage::Library => {
-            let empty =
-                SignatureHeader { elements: 0.into(), offset: bytes::size_of::<SignatureHeader>() };
-            parts.extend([*b"ISG1", *b"OSG1"].map(|name| (name, empty.as_bytes().to_vec())));
+            for (name, side) in [*b"ISG1", *b"OSG1", *b"PSG1"].into_iter().zip(Side::ALL) {
+                if side != Side::Patch || !entry.signatures[side].is_empty() {
+                    parts.push((name, signature::write(program, entry, side)));
+                }
+            }
             parts.push((*b"PSV0", pipeline_state::write(program, entry)));
             parts.extend(
                 entry.root_signature.iter().map(|root| (*b"RTS0", root_signature::write(root))),
@@ -68,13 +97,10 @@ pub fn write(program: &Program, bitcode: &[u8]) -> Vec<u8> {
         }
         _ => parts.push((*b"RDAT", runtime_data::write(program))),
     }
-    let hash = HashPart { includes_source: 0.into(), digest: Md5::digest(bitcode).into() };
-    parts.push((*b"HASH", hash.as_bytes().to_vec()));
-    parts.push((*b"DXIL", program_part(program, bitcode)));
-    sign(&parts)
+    parts
 }
 
-fn sign(parts: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
+fn sign(parts: &[Part]) -> Vec<u8> {
     let directory = write_directory(size_of::<Header>(), parts);
     let size = bytes::word(size_of::<Header>() + directory.len());
     let mut header = Header {
@@ -113,33 +139,6 @@ fn resource_order(program: &Program) -> Vec<usize> {
     order
 }
 
-/// A container whose directory has been checked.
-struct Container<'a> {
-    header: Header,
-    bytes: &'a [u8],
-    parts: Vec<([u8; 4], &'a [u8])>,
-}
-
-impl<'a> Container<'a> {
-    fn read(bytes: &'a [u8]) -> Option<Self> {
-        let (header, _) = Header::read_from_prefix(bytes).ok()?;
-        let bytes = bytes.get(..header.size.get() as usize)?;
-        Some(Self {
-            header,
-            bytes,
-            parts: read_directory(bytes, size_of::<Header>(), header.parts)?,
-        })
-    }
-
-    fn part(&self, name: &[u8; 4]) -> Option<&'a [u8]> {
-        self.parts.iter().find(|part| part.0 == *name).map(|part| part.1)
-    }
-
-    fn is_signed(&self) -> bool {
-        self.bytes.get(DIGESTED).is_some_and(|rest| self.header.digest == digest::compute(rest))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -147,8 +146,60 @@ mod tests {
 
     use super::*;
 
+    /// A program that has something in every table of its parts.
+    fn sample_program(stage: Stage) -> Program {
+        use crate::root_signature::{Parameter, ParameterKind, Range, RootSignature};
+        use crate::signature::{Element, Interpolation, Semantic};
+        use crate::subobject::{Field, Subobject};
+
+        let mut entry = crate::Entry::new(b"main".into(), Stage::Pixel);
+        entry.signatures[Side::Input].push(Element {
+            name: b"COLOR".into(),
+            semantic: Semantic::Arbitrary,
+            indices: vec![0, 1],
+            ty: crate::ComponentType::F32,
+            interpolation: Interpolation::Linear,
+            columns: 2,
+            start: Some((0, 0)),
+            stream: 0,
+            used: 1,
+            indexed: 0,
+        });
+        let binding = crate::Binding { class: Class::Srv, space: 0, lower: 0, count: 1 };
+        let kind = ParameterKind::Table(vec![Range { binding, offset: 0, flags: 0 }]);
+        let parameters = vec![Parameter { visibility: 0, kind }];
+        entry.root_signature =
+            Some(RootSignature { version: 2, flags: 0, parameters, samplers: vec![] });
+        let fields = vec![Field::Name(b"root".into()), Field::Names(vec![b"main".into()])];
+        let subobjects = vec![Subobject { name: b"link".into(), kind: 8, fields }];
+        Program { entries: vec![entry], subobjects, ..Program::new(stage, 6, 8) }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn no_damage_makes_the_reader_panic(
+            changes in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&[0_u8, 1, 4, 0x7F, 0xFF][..])), 1..6),
+            is_library: bool,
+        ) {
+            let program = sample_program(if is_library { Stage::Library } else { Stage::Pixel });
+            let mut bytes = write(&program, b"BC\xC0\xDE", Vec::new());
+            prop_assert_eq!(Container::read(&bytes).unwrap().check_parts(&program), Ok(()));
+            changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+            _ = describe(&bytes);
+            if let Ok(container) = Container::read(&bytes) {
+                _ = (container.bitcode(), container.subobjects(), container.check_parts(&program));
+                _ = container.part(b"RTS0").map(read_root_signature);
+            }
+        }
+
+        #[test]
+        fn a_container_that_is_cut_short_is_refused_as_such(length: prop::sample::Index) {
+            let bytes = write(&sample_program(Stage::Pixel), b"BC\xC0\xDE", Vec::new());
+            let cut = &bytes[..length.index(bytes.len()).max(MAGIC.len())];
+            prop_assert!(Container::read(cut).is_err_and(|error| error.contains("cut short")));
+        }
 
         #[test]
         fn parts_are_read_back_and_any_changed_byte_breaks_the_digest(
@@ -161,7 +212,7 @@ mod tests {
             prop_assert!(container.is_signed());
             prop_assert!(container.parts.iter().map(|(name, data)| (*name, data.to_vec())).eq(parts));
             *changed.get_mut(&mut bytes[MAGIC.len()..]) ^= 1;
-            prop_assert!(Container::read(&bytes).is_none_or(|container| !container.is_signed()));
+            prop_assert!(!Container::read(&bytes).is_ok_and(|container| container.is_signed()));
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::mem::offset_of;
 
-use zerocopy::IntoBytes;
+use zerocopy::{FromBytes, IntoBytes};
 
-use super::bytes::{Word, record, word};
-use crate::Class;
-use crate::root_signature::{ParameterKind, Range, RootSignature};
+use super::bytes::{Word, read_extensible, record, word};
+use crate::root_signature::{Parameter, ParameterKind, Range, RootSignature, StaticSampler};
+use crate::{Binding, Class};
 
 record! {
     struct Header {
@@ -119,7 +119,7 @@ fn parameters(root: &RootSignature) -> Vec<u8> {
     [headers.as_bytes(), &bodies].concat()
 }
 
-fn single(binding: crate::Binding, detail: u32) -> Vec<u8> {
+fn single(binding: Binding, detail: u32) -> Vec<u8> {
     let record = SingleRegister {
         register: binding.lower.into(),
         space: binding.space.into(),
@@ -145,4 +145,93 @@ fn table(ranges: &[Range], offset: usize, version: u32) -> Vec<u8> {
         );
     }
     body
+}
+
+/// `None` if the part is damaged.
+pub fn read(part: &[u8]) -> Option<RootSignature> {
+    let (header, _) = Header::read_from_prefix(part).ok()?;
+    let version = Some(header.version.get()).filter(|version| (1..=3).contains(version))?;
+    let parameters =
+        records(part, header.parameters_offset, header.parameters, size_of::<ParameterHeader>())?;
+    let parameters = parameters.map(|bytes| read_parameter(part, read_extensible(bytes), version));
+    let size =
+        if version >= 3 { size_of::<SamplerRecord>() } else { offset_of!(SamplerRecord, flags) };
+    let samplers = records(part, header.samplers_offset, header.samplers, size)?.map(|bytes| {
+        let record: SamplerRecord = read_extensible(bytes);
+        StaticSampler {
+            state: record.state.map(Word::get),
+            binding: Binding {
+                class: Class::Sampler,
+                space: record.space.get(),
+                lower: record.register.get(),
+                count: 1,
+            },
+            visibility: record.visibility.get(),
+            flags: record.flags.get(),
+        }
+    });
+    Some(RootSignature {
+        version,
+        flags: header.flags.get(),
+        parameters: parameters.collect::<Option<_>>()?,
+        samplers: samplers.collect(),
+    })
+}
+
+fn records(
+    part: &[u8],
+    offset: Word,
+    count: Word,
+    size: usize,
+) -> Option<std::slice::Chunks<'_, u8>> {
+    let start = if count == 0 { 0 } else { offset.get() as usize };
+    Some(part.get(start..)?.get(..count.get() as usize * size)?.chunks(size))
+}
+
+fn read_parameter(part: &[u8], header: ParameterHeader, version: u32) -> Option<Parameter> {
+    let body = part
+        .get(header.offset.get() as usize..)
+        .filter(|body| body.len() >= size_of::<TableHeader>())?;
+    let single: SingleRegister = read_extensible(body);
+    let binding = |class| Binding {
+        class,
+        space: single.space.get(),
+        lower: single.register.get(),
+        count: 1,
+    };
+    let kind = match header.kind.get() {
+        0 => {
+            let table: TableHeader = read_extensible(body);
+            let size = size_of::<RangeStart>() + if version >= 2 { 8 } else { 4 };
+            ParameterKind::Table(
+                records(part, table.offset, table.ranges, size)?
+                    .map(read_range)
+                    .collect::<Option<_>>()?,
+            )
+        }
+        1 => ParameterKind::Constants {
+            binding: binding(Class::CBuffer),
+            words: single.detail.get(),
+        },
+        kind => ParameterKind::Descriptor {
+            binding: binding(*[Class::CBuffer, Class::Srv, Class::Uav].get(kind as usize - 2)?),
+            flags: if version >= 2 { single.detail.get() } else { 0 },
+        },
+    };
+    Some(Parameter { visibility: Some(header.visibility.get()).filter(|&it| it <= 7)?, kind })
+}
+
+fn read_range(bytes: &[u8]) -> Option<Range> {
+    let (start, rest) = RangeStart::read_from_prefix(bytes).ok()?;
+    let (offset, flags) = <[Word]>::ref_from_bytes(rest).ok()?.split_last()?;
+    let (class, count) = (
+        *Class::ALL.get(start.class.get() as usize)?,
+        Some(start.count.get()).filter(|&it| it > 0)?,
+    );
+    let binding = Binding { class, space: start.space.get(), lower: start.register.get(), count };
+    Some(Range {
+        binding,
+        offset: offset.get(),
+        flags: flags.first().map_or(0, |flags| flags.get()),
+    })
 }

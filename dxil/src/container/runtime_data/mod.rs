@@ -1,21 +1,28 @@
-//! RDAT: a library's resources and functions.
+//! RDAT: a library's resources, functions and subobjects.
 //!
 //! The validator builds this part anew and compares bytes, so the order of strings and lists is
 //! fixed: resource names, imported names, then each function's own.
+
+mod nodes;
+mod subobjects;
 
 use std::mem::offset_of;
 
 use rustc_hash::FxHashMap;
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::bytes::{Word, read_directory, read_table, record, word, write_directory, write_table};
-use crate::{FunctionUsage, Program, Resource, Stage, Stages, WaveSize};
+use super::bytes::{
+    Word, padded, read_directory, read_table, record, word, write_directory, write_table,
+};
+use crate::{Entry, FunctionUsage, Program, Resource, Stage, Stages, WaveSize};
 
 const VERSION: u32 = 0x10;
 const STRINGS: [u8; 4] = 1_u32.to_le_bytes();
 const LISTS: [u8; 4] = 2_u32.to_le_bytes();
 const RESOURCES: [u8; 4] = 3_u32.to_le_bytes();
 const FUNCTIONS: [u8; 4] = 4_u32.to_le_bytes();
+const BYTES: [u8; 4] = 5_u32.to_le_bytes();
+const SUBOBJECTS: [u8; 4] = 6_u32.to_le_bytes();
 /// A reference to no list or record.
 const NONE: Word = Word::MAX_VALUE;
 
@@ -57,6 +64,9 @@ record! {
 /// The tables of a part.
 pub struct RuntimeData<'a> {
     strings: &'a [u8],
+    lists: &'a [u8],
+    bytes: &'a [u8],
+    subobjects: Vec<subobjects::Record>,
     pub resources: Vec<ResourceRecord>,
     pub functions: Vec<FunctionRecord>,
 }
@@ -68,6 +78,9 @@ impl<'a> RuntimeData<'a> {
         let find = |name| tables.iter().find(|table| table.0 == name).map(|table| table.1);
         Some(Self {
             strings: find(STRINGS).unwrap_or(&[]),
+            lists: find(LISTS).unwrap_or(&[]),
+            bytes: find(BYTES).unwrap_or(&[]),
+            subobjects: find(SUBOBJECTS).map_or(Some(Vec::new()), read_table)?,
             resources: find(RESOURCES).map_or(Some(Vec::new()), read_table)?,
             functions: find(FUNCTIONS).map_or(Some(Vec::new()), read_table)?,
         })
@@ -85,43 +98,45 @@ pub fn write(program: &Program) -> Vec<u8> {
         rows: vec![0; order.len()],
         strings: Pool::default(),
         lists: Pool::default(),
+        bytes: Pool::default(),
+        nodes: nodes::Tables::default(),
     };
     (0..).zip(&order).for_each(|(row, &position)| writer.rows[position] = row);
     writer.string(b"");
     let resources: Vec<_> =
         order.iter().map(|&at| writer.resource(&program.resources[at])).collect();
 
-    let mut imports: Vec<_> =
-        program.functions.iter().flat_map(|function| &function.imports).collect();
-    imports.sort();
-    imports.into_iter().for_each(|name| _ = writer.string(name));
-
-    let mut functions: Vec<_> = program.functions.iter().collect();
-    functions.sort_by_key(|function| &function.name);
+    program.imports.iter().for_each(|name| _ = writer.string(name));
     let entries: FxHashMap<_, _> =
-        program.entries.iter().map(|entry| (&entry.name, entry)).collect();
-    let functions: Vec<_> = functions
-        .into_iter()
+        program.entries.iter().map(|entry| (&entry.symbol, entry)).collect();
+    let functions: Vec<_> = program
+        .functions
+        .iter()
         .map(|it| writer.function(it, entries.get(&it.name).copied()))
         .collect();
+    let subobjects: Vec<_> = program.subobjects.iter().map(|it| writer.subobject(it)).collect();
     let function_size = match program.validator {
         ..8 => offset_of!(FunctionRecord, wave_size),
         _ => size_of::<FunctionRecord>(),
     };
 
-    let mut tables = vec![(STRINGS, writer.strings.items)];
-    tables.extend(
-        (!resources.is_empty())
-            .then(|| (RESOURCES, write_table(&resources, size_of::<ResourceRecord>()))),
-    );
-    tables.extend(
-        (!functions.is_empty()).then(|| (FUNCTIONS, write_table(&functions, function_size))),
-    );
-    tables.extend(
-        (!writer.lists.items.is_empty()).then(|| (LISTS, writer.lists.items.as_bytes().to_vec())),
-    );
+    let mut tables = vec![
+        (STRINGS, padded(writer.strings.items)),
+        (RESOURCES, table(&resources, size_of::<ResourceRecord>())),
+        (FUNCTIONS, table(&functions, function_size)),
+        (LISTS, writer.lists.items.as_bytes().to_vec()),
+        (BYTES, padded(writer.bytes.items)),
+        (SUBOBJECTS, table(&subobjects, size_of::<subobjects::Record>())),
+    ];
+    tables.extend(writer.nodes.into_parts());
+    tables.retain(|table| !table.1.is_empty());
     let header = Header { version: VERSION.into(), tables: word(tables.len()) };
     [header.as_bytes(), &write_directory(size_of::<Header>(), &tables)].concat()
+}
+
+/// An empty table is left out whole.
+fn table<T: IntoBytes + zerocopy::Immutable>(records: &[T], size: usize) -> Vec<u8> {
+    if records.is_empty() { Vec::new() } else { write_table(records, size) }
 }
 
 struct Writer<'a> {
@@ -130,6 +145,8 @@ struct Writer<'a> {
     rows: Vec<u32>,
     strings: Pool<u8>,
     lists: Pool<Word>,
+    bytes: Pool<u8>,
+    nodes: nodes::Tables,
 }
 
 impl Writer<'_> {
@@ -138,54 +155,71 @@ impl Writer<'_> {
     }
 
     fn list(&mut self, items: &[Word]) -> Word {
-        if items.is_empty() {
-            NONE
-        } else {
-            self.lists.add([&[word(items.len())], items].concat()).into()
-        }
+        self.lists.add([&[word(items.len())], items].concat()).into()
+    }
+
+    fn optional_list(&mut self, items: &[Word]) -> Word {
+        if items.is_empty() { NONE } else { self.list(items) }
     }
 
     fn resource(&mut self, resource: &Resource) -> ResourceRecord {
         let binding = resource.binding;
+        // The validator lets the end of an unbound array wrap around.
+        let upper = match binding.count {
+            crate::Binding::UNBOUNDED => u32::MAX,
+            count => binding.lower.wrapping_add(count - 1),
+        };
         ResourceRecord {
             class: (binding.class as u32).into(),
             kind: (resource.kind as u32).into(),
             id: resource.id.into(),
             space: binding.space.into(),
             lower: binding.lower.into(),
-            upper: binding.upper().into(),
+            upper: upper.into(),
             name: self.string(&resource.name),
             flags: resource.flags.bits().into(),
         }
     }
 
-    fn function(
-        &mut self,
-        function: &FunctionUsage,
-        entry: Option<&crate::Entry>,
-    ) -> FunctionRecord {
+    fn function(&mut self, function: &FunctionUsage, entry: Option<&Entry>) -> FunctionRecord {
         let (stage, validator) =
             (entry.map_or(Stage::Library, |entry| entry.stage), self.program.validator);
         let (name, unmangled_name) =
             (self.string(&function.name), self.string(unmangled(&function.name)));
-        let imports: Vec<_> = function.imports.iter().map(|name| self.string(name)).collect();
+        let imports = self.program.imports.iter().filter(|name| function.imports.contains(name));
+        let imports: Vec<_> = imports.map(|name| self.string(name)).collect();
         let mut resources: Vec<_> =
             function.resources.iter().map(|&at| Word::new(self.rows[at])).collect();
         resources.sort_by_key(|row| row.get());
         let stages = entry.map_or(Stages::known_to(validator), |entry| entry.stage.alone());
         let wave_size = entry.and_then(|entry| entry.wave_size).map_or([0, 0], WaveSize::bounds);
+        let (resources, imports) = (self.optional_list(&resources), self.optional_list(&imports));
+        let (payload, attributes) = match entry {
+            Some(entry) if matches!(stage, Stage::AnyHit | Stage::ClosestHit) => {
+                (entry.payload_bytes, entry.attribute_bytes)
+            }
+            Some(entry) if matches!(stage, Stage::Miss | Stage::Callable) => {
+                (entry.payload_bytes, 0)
+            }
+            _ => (0, 0),
+        };
+        let node = entry.and_then(|entry| Some((entry.node()?, entry.threads)));
         FunctionRecord {
             name,
             unmangled_name,
-            resources: self.list(&resources),
-            imports: self.list(&imports),
+            resources,
+            imports,
+            payload_size: payload.into(),
+            attribute_size: attributes.into(),
             stage: (stage as u32).into(),
             features: function.flags.features().bits().into(),
             allowed_stages: (stages - function.barred_stages).bits().into(),
             least_target: stage.with_model(function.least_model(entry, validator)).into(),
             wave_size: wave_size.map(|size| size as u8),
-            stage_record: NONE,
-            ..FunctionRecord::default()
+            shader_flags: [node.is_some_and(|(node, _)| node.is_program_entry).into(), 0],
+            stage_record: node.map_or(NONE, |(node, threads)| {
+                self.node(node, threads, function.groupshared_bytes)
+            }),
         }
     }
 }
