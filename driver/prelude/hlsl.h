@@ -1,10 +1,11 @@
-// The HLSL library for builds of clang 22 that ship without one.
+// The HLSL library for builds of clang that ship without one.
 //
 // The resource classes and the `vector` and `matrix` templates are built into clang; this adds the
 // type names and the functions, for DirectX only. dxil-opt checks shader models and stages.
 //
 // In the included files, a line `//: NAME...` begins the section that declares those names.
 // dxil-opt gives clang only the sections that a shader needs, so what several use belongs here.
+// A name that ends in `*` stands for all that begin so. dxil-opt undefines each `P_` macro at the end.
 
 #ifndef PRELUDE_HLSL_H
 #define PRELUDE_HLSL_H
@@ -80,23 +81,93 @@ template <typename T> struct __only_if<true, T> { typedef T type; };
 #define P_GIVES(T, N, R, F, B) P_IS(B) R##N F(T##N);
 #define P_REDUCES(T, N, R, F, B) P_IS(B) R F(T##N);
 
-// Functions of half and float. Wider operands are accepted and computed in float.
-#define P_WIDER(FORM, F)                                                                      \
-  P_EACH(FORM, double, F) P_EACH(FORM, int, F) P_EACH(FORM, uint, F)                          \
-  P_EACH(FORM, int64_t, F) P_EACH(FORM, uint64_t, F)
-#define P_NARROW1(T, N, F) constexpr float##N F(T##N a) { return F((float##N)a); }
-#define P_NARROW2(T, N, F)                                                                    \
-  constexpr float##N F(T##N a, T##N b) { return F((float##N)a, (float##N)b); }
-#define P_NARROW3(T, N, F)                                                                    \
-  constexpr float##N F(T##N a, T##N b, T##N c) { return F((float##N)a, (float##N)b, (float##N)c); }
-#define P_NARROW_TEST(T, N, F) constexpr bool##N F(T##N a) { return F((float##N)a); }
-#define P_MATH1(F, B) P_FLOATS(P_UNARY, F, B) P_WIDER(P_NARROW1, F)
-#define P_MATH2(F, B) P_FLOATS(P_BINARY, F, B) P_WIDER(P_NARROW2, F)
-#define P_LIBM(F) P_MATH1(F, elementwise_##F)
+// ---- Operands of mixed types ---------------------------------------------------------------
+//
+// Where no overload fits exactly, a template casts all operands to one type, as dxc does: the
+// widest scalar, in the smallest shape that is no scalar. A rule maps that scalar to one that the
+// function has.
 
-// A scalar among vector operands stands for every component.
-#define P_SPREAD template <typename T, int N> constexpr typename __only_if<(N > 1), vector<T, N> >::type
-#define P_V vector<T, N>
+template <typename T, typename = void> struct __parts {};
+template <typename T>
+struct __parts<T, typename __only_if<__is_arithmetic(T) || __is_enum(T), void>::type> {
+  typedef T scalar;
+  enum { rows = 0, columns = 0 };
+};
+template <typename T, int N> struct __parts<vector<T, N>, void> {
+  typedef T scalar;
+  enum { rows = N == 1 ? 0 : N, columns = 0 };
+};
+template <typename T, int R, int C> struct __parts<matrix<T, R, C>, void> {
+  typedef T scalar;
+  enum { rows = R, columns = C };
+};
+
+template <typename T, int R, int C> struct __shaped { typedef matrix<T, R, C> type; };
+template <typename T, int R> struct __shaped<T, R, 0> { typedef vector<T, R> type; };
+template <typename T> struct __shaped<T, 0, 0> { typedef T type; };
+
+template <typename A, typename B> struct __wider { typedef __decltype((A)0 + (B)0) type; };
+template <typename A> struct __wider<A, A> { typedef A type; };
+
+template <typename T> struct __as_is { typedef T type; };
+template <typename T> struct __as_number { typedef typename __wider<T, bool>::type type; };
+template <> struct __as_number<bool> { typedef int type; };
+template <typename T> struct __as_float { typedef float type; };
+template <> struct __as_float<half> { typedef half type; };
+template <typename T> struct __as_real : __as_float<T> {};
+template <> struct __as_real<double> { typedef double type; };
+template <typename T> struct __as_uint { typedef uint type; };
+template <typename T> struct __as_bool { typedef bool type; };
+template <typename T> struct __as_double { typedef double type; };
+template <typename T> struct __as_single { typedef float type; };
+
+template <int A, int B> struct __fewer { enum { count = A == 0 || (B != 0 && B < A) ? B : A }; };
+
+#define P_SCALAR_OF(T) typename __parts<T>::scalar
+#define P_FEWEST(SIZE) __fewer<__fewer<__parts<A>::SIZE, __parts<B>::SIZE>::count, __parts<C>::SIZE>::count
+template <template <typename> class Rule, typename A, typename B = A, typename C = B>
+using __common = typename __shaped<
+    typename Rule<typename __wider<typename __wider<P_SCALAR_OF(A), P_SCALAR_OF(B)>::type, P_SCALAR_OF(C)>::type>::type,
+    P_FEWEST(rows), P_FEWEST(columns)>::type;
+
+// The result's type is looked up before the template is declared, so the template cannot call itself.
+#define P_FORWARDS(...) -> __decltype(__VA_ARGS__) { return __VA_ARGS__; }
+#define P_MIXED1(F, RULE)                                                                     \
+  template <typename A, typename T = __common<__as_##RULE, A> > auto F(A a) P_FORWARDS(F((T)a))
+#define P_MIXED2(F, RULE)                                                                     \
+  template <typename A, typename B, typename T = __common<__as_##RULE, A, B> >                \
+  auto F(A a, B b) P_FORWARDS(F((T)a, (T)b))
+#define P_MIXED3(F, RULE)                                                                     \
+  template <typename A, typename B, typename C, typename T = __common<__as_##RULE, A, B, C> > \
+  auto F(A a, B b, C c) P_FORWARDS(F((T)a, (T)b, (T)c))
+
+// Runs a statement for each I below N, with no loop left for an optimizer to unroll.
+#define P_FOR(I, N, ...)                                                                      \
+  { const int I = 0; __VA_ARGS__; }                                                           \
+  if (N > 1) { const int I = 1 % N; __VA_ARGS__; }                                            \
+  if (N > 2) { const int I = 2 % N; __VA_ARGS__; }                                            \
+  if (N > 3) { const int I = 3 % N; __VA_ARGS__; }
+
+// Without this form, clang would cut a matrix down to its first element.
+#define P_M matrix<T, R, C>
+#define P_MATRIX(F, PARAMETERS, SAMPLES, ELEMENTS)                                            \
+  template <typename T, int R, int C> matrix<__decltype(F SAMPLES), R, C> F PARAMETERS {      \
+    matrix<__decltype(F SAMPLES), R, C> result;                                               \
+    P_FOR(i, R, P_FOR(j, C, result[i][j] = F ELEMENTS))                                       \
+    return result;                                                                            \
+  }
+#define P_MATRIX1(F) P_MATRIX(F, (P_M a), ((T)0), (a[i][j]))
+#define P_MATRIX2(F) P_MATRIX(F, (P_M a, P_M b), ((T)0, (T)0), (a[i][j], b[i][j]))
+#define P_MATRIX3(F) P_MATRIX(F, (P_M a, P_M b, P_M c), ((T)0, (T)0, (T)0), (a[i][j], b[i][j], c[i][j]))
+
+// All that a function of each component needs besides its exact overloads.
+#define P_OTHERS1(F, RULE) P_MATRIX1(F) P_MIXED1(F, RULE)
+#define P_OTHERS2(F, RULE) P_MATRIX2(F) P_MIXED2(F, RULE)
+#define P_OTHERS3(F, RULE) P_MATRIX3(F) P_MIXED3(F, RULE)
+
+#define P_MATH1(F, B) P_FLOATS(P_UNARY, F, B) P_OTHERS1(F, float)
+#define P_MATH2(F, B) P_FLOATS(P_BINARY, F, B) P_OTHERS2(F, float)
+#define P_LIBM(F) P_MATH1(F, elementwise_##F)
 
 // ---- Functions that are one intrinsic, for which clang 22 has no builtin --------------------
 
@@ -123,10 +194,12 @@ template <typename T> struct __only_if<true, T> { typedef T type; };
 
 #define P_ACROSS_LANES(T, N, F, NAME) T##N F(T##N) P_CALLS_FOR(T, N, NAME);
 
+#include "hlsl/types.h"
 #include "hlsl/bits.h"
 #include "hlsl/math.h"
 #include "hlsl/geometry.h"
 #include "hlsl/threads.h"
+#include "hlsl/atomics.h"
 
 } // namespace hlsl
 

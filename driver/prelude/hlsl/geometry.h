@@ -2,7 +2,7 @@
 
 //: dot
 #define P_DOT(T, N, ...) P_IS(hlsl_dot) T dot(T##N, T##N);
-P_INTEGERS(P_DOT) P_FLOATS(P_DOT) P_DOT(double, )
+P_INTEGERS(P_DOT) P_FLOATS(P_DOT) P_DOT(double, ) P_MIXED2(dot, number)
 
 //: dot2add dot4add_i8packed dot4add_u8packed
 inline float dot2add(half2 a, half2 b, float sum) { return __builtin_dx_dot2add(a, b, sum); }
@@ -10,8 +10,8 @@ P_IS(hlsl_dot4add_i8packed) int dot4add_i8packed(uint, uint, int);
 P_IS(hlsl_dot4add_u8packed) uint dot4add_u8packed(uint, uint, uint);
 
 //: cross normalize
-P_BINARY(half, 3, cross, hlsl_crossf16) P_BINARY(float, 3, cross, hlsl_crossf32)
-P_MATH1(normalize, hlsl_normalize)
+P_BINARY(half, 3, cross, hlsl_crossf16) P_BINARY(float, 3, cross, hlsl_crossf32) P_MIXED2(cross, float)
+P_FLOATS(P_UNARY, normalize, hlsl_normalize) P_MIXED1(normalize, float)
 
 //: length distance
 #define P_LENGTH(T, N, ...) inline T length(T##N v) { return sqrt(dot(v, v)); }
@@ -19,6 +19,7 @@ P_MATH1(normalize, hlsl_normalize)
 inline half length(half x) { return abs(x); }
 inline float length(float x) { return abs(x); }
 P_VECTORS(P_LENGTH, half) P_VECTORS(P_LENGTH, float) P_FLOATS(P_DISTANCE)
+P_MIXED1(length, float) P_MIXED2(distance, float)
 
 //: reflect refract faceforward
 #define P_RAYS(T, N, ...)                                                                     \
@@ -32,7 +33,7 @@ P_VECTORS(P_LENGTH, half) P_VECTORS(P_LENGTH, float) P_FLOATS(P_DISTANCE)
   inline T##N faceforward(T##N normal, T##N ray, T##N reference) {                            \
     return select(dot(ray, reference) < (T)0, normal, (T##N)-normal);                         \
   }
-P_FLOATS(P_RAYS)
+P_FLOATS(P_RAYS) P_MIXED2(reflect, float) P_MIXED3(faceforward, float)
 
 //: lit
 #define P_LIT(T)                                                                              \
@@ -42,43 +43,41 @@ P_FLOATS(P_RAYS)
     T specular = select(or(unlit, toHalfway < (T)0), (T)0, highlight);                        \
     return T##4((T)1, select(unlit, (T)0, toLight), specular, (T)1);                          \
   }
-P_LIT(half) P_LIT(float)
+P_LIT(half) P_LIT(float) P_MIXED3(lit, float)
 
 //: dst
 #define P_DST(T) inline T##4 dst(T##4 a, T##4 b) { return T##4((T)1, a.y * b.y, a.z, b.w); }
 P_DST(half) P_DST(float) P_DST(double)
 
 //: mul transpose determinant
-// Runs a statement for each I below N, with no loop left for an optimizer to unroll.
-#define P_FOR(I, N, ...)                                                                      \
-  { const int I = 0; __VA_ARGS__; }                                                           \
-  if (N > 1) { const int I = 1 % N; __VA_ARGS__; }                                            \
-  if (N > 2) { const int I = 2 % N; __VA_ARGS__; }                                            \
-  if (N > 3) { const int I = 3 % N; __VA_ARGS__; }
-
 template <typename T, int R, int C> matrix<T, C, R> transpose(matrix<T, R, C> m) {
   matrix<T, C, R> result;
   P_FOR(r, R, P_FOR(c, C, result[c][r] = m[r][c]))
   return result;
 }
 
-template <typename T, int R, int C> vector<T, C> mul(vector<T, R> v, matrix<T, R, C> m) {
+// Where the inner sizes differ, the larger operand is cut down.
+#define P_PRODUCT(...) template <typename A, typename B, __VA_ARGS__, typename T = typename __wider<A, B>::type>
+#define P_SUM(M, N, LEFT, RIGHT)                                                              \
+  const int count = M < N ? M : N;                                                            \
+  T sum;                                                                                      \
+  P_FOR(k, count, sum = k ? sum + (T)LEFT * (T)RIGHT : (T)LEFT * (T)RIGHT)
+
+P_PRODUCT(int N, int R, int C) vector<T, C> mul(vector<A, N> v, matrix<B, R, C> m) {
   vector<T, C> result;
-  P_FOR(c, C, P_FOR(r, R, result[c] = r ? result[c] + v[r] * m[r][c] : v[r] * m[r][c]))
+  P_FOR(c, C, P_SUM(N, R, v[k], m[k][c]) result[c] = sum)
   return result;
 }
-template <typename T, int R, int C> vector<T, R> mul(matrix<T, R, C> m, vector<T, C> v) {
+P_PRODUCT(int R, int C, int N) vector<T, R> mul(matrix<A, R, C> m, vector<B, N> v) {
   return mul(v, transpose(m));
 }
-template <typename T, int R, int K, int C> matrix<T, R, C> mul(matrix<T, R, K> a, matrix<T, K, C> b) {
+P_PRODUCT(int R, int M, int N, int C) matrix<T, R, C> mul(matrix<A, R, M> a, matrix<B, N, C> b) {
   matrix<T, R, C> result;
-  P_FOR(r, R, P_FOR(c, C, T sum; P_FOR(k, K, sum = k ? sum + a[r][k] * b[k][c] : a[r][k] * b[k][c])
-                          result[r][c] = sum))
+  P_FOR(r, R, P_FOR(c, C, P_SUM(M, N, a[r][k], b[k][c]) result[r][c] = sum))
   return result;
 }
-template <typename T, int N> T mul(vector<T, N> a, vector<T, N> b) {
-  T sum;
-  P_FOR(i, N, sum = i ? sum + a[i] * b[i] : a[i] * b[i])
+P_PRODUCT(int M, int N) T mul(vector<A, M> a, vector<B, N> b) {
+  P_SUM(M, N, a[k], b[k])
   return sum;
 }
 template <typename A, typename B>

@@ -34,7 +34,7 @@ P_MATH2(pow, elementwise_pow)
 P_LIBM(sqrt)
 
 //: rsqrt rcp
-P_MATH1(rsqrt, hlsl_elementwise_rsqrt) P_REALS(P_UNARY, rcp, hlsl_elementwise_rcp)
+P_MATH1(rsqrt, hlsl_elementwise_rsqrt) P_REALS(P_UNARY, rcp, hlsl_elementwise_rcp) P_OTHERS1(rcp, real)
 
 //: floor ceil
 P_LIBM(floor) P_LIBM(ceil)
@@ -49,42 +49,36 @@ P_MATH1(frac, hlsl_elementwise_frac)
 P_MATH2(step, hlsl_step)
 
 //: saturate
-P_REALS(P_UNARY, saturate, hlsl_elementwise_saturate)
+P_REALS(P_UNARY, saturate, hlsl_elementwise_saturate) P_OTHERS1(saturate, real)
 
 //: sign
-P_NUMBERS(P_GIVES, int, sign, hlsl_elementwise_sign)
+P_NUMBERS(P_GIVES, int, sign, hlsl_elementwise_sign) P_OTHERS1(sign, number)
 
 //: abs
 #define P_UNSIGNED_ABS(T, N, ...) constexpr T##N abs(T##N x) { return x; }
 P_SIGNED(P_UNARY, abs, elementwise_abs) P_REALS(P_UNARY, abs, elementwise_abs)
-P_UNSIGNED(P_UNSIGNED_ABS)
+P_UNSIGNED(P_UNSIGNED_ABS) P_OTHERS1(abs, number)
 
 //: mad fma
 P_NUMBERS(P_TERNARY, mad, hlsl_mad) P_EACH(P_TERNARY, double, fma, elementwise_fma)
+P_OTHERS3(mad, number) P_OTHERS3(fma, double)
 
 //: isinf isnan isfinite
 #define P_IS_FINITE(T, N, ...)                                                                \
   __attribute__((const)) bool##N isfinite(T##N) P_CALLS_FOR(T, N, "isfinite");
-P_FLOATS(P_GIVES, bool, isinf, hlsl_elementwise_isinf) P_EACH(P_NARROW_TEST, double, isinf)
-P_FLOATS(P_GIVES, bool, isnan, hlsl_elementwise_isnan) P_EACH(P_NARROW_TEST, double, isnan)
-P_FLOATS(P_IS_FINITE) P_EACH(P_NARROW_TEST, double, isfinite)
+P_FLOATS(P_GIVES, bool, isinf, hlsl_elementwise_isinf) P_OTHERS1(isinf, float)
+P_FLOATS(P_GIVES, bool, isnan, hlsl_elementwise_isnan) P_OTHERS1(isnan, float)
+P_FLOATS(P_IS_FINITE) P_OTHERS1(isfinite, float)
 
 //: min max
 P_NUMBERS(P_BINARY, min, elementwise_min) P_NUMBERS(P_BINARY, max, elementwise_max)
-P_SPREAD min(P_V a, T b) { return min(a, (P_V)b); }
-P_SPREAD min(T a, P_V b) { return min((P_V)a, b); }
-P_SPREAD max(P_V a, T b) { return max(a, (P_V)b); }
-P_SPREAD max(T a, P_V b) { return max((P_V)a, b); }
+P_OTHERS2(min, number) P_OTHERS2(max, number)
 
 //: clamp
-P_NUMBERS(P_TERNARY, clamp, hlsl_elementwise_clamp)
-P_SPREAD clamp(P_V x, P_V low, T high) { return clamp(x, low, (P_V)high); }
-P_SPREAD clamp(P_V x, T low, P_V high) { return clamp(x, (P_V)low, high); }
-P_SPREAD clamp(P_V x, T low, T high) { return clamp(x, (P_V)low, (P_V)high); }
+P_NUMBERS(P_TERNARY, clamp, hlsl_elementwise_clamp) P_OTHERS3(clamp, number)
 
 //: lerp
-P_FLOATS(P_TERNARY, lerp, hlsl_lerp) P_WIDER(P_NARROW3, lerp)
-P_SPREAD lerp(P_V from, P_V to, T t) { return lerp(from, to, (P_V)t); }
+P_FLOATS(P_TERNARY, lerp, hlsl_lerp) P_OTHERS3(lerp, float)
 
 //: smoothstep
 #define P_SMOOTHSTEP(T, N, ...)                                                               \
@@ -92,7 +86,7 @@ P_SPREAD lerp(P_V from, P_V to, T t) { return lerp(from, to, (P_V)t); }
     T##N t = saturate((x - low) / (high - low));                                              \
     return ((T)3 - (T)2 * t) * t * t;                                                         \
   }
-P_FLOATS(P_SMOOTHSTEP)
+P_FLOATS(P_SMOOTHSTEP) P_OTHERS3(smoothstep, float)
 
 //: fmod
 #define P_FMOD(T, N, ...)                                                                     \
@@ -102,11 +96,18 @@ P_FLOATS(P_SMOOTHSTEP)
     bool##N positive = quotient >= (T)0;                                                      \
     return select(positive, part, (T##N)-part) * y;                                           \
   }
-P_FLOATS(P_FMOD)
+P_FLOATS(P_FMOD) P_OTHERS2(fmod, float)
 
 //: ldexp
 #define P_LDEXP(T, N, ...) inline T##N ldexp(T##N x, T##N power) { return exp2(power) * x; }
-P_FLOATS(P_LDEXP)
+P_FLOATS(P_LDEXP) P_OTHERS2(ldexp, float)
+
+//: P_SPLITS_MATRIX
+#define P_SPLITS_MATRIX(F)                                                                    \
+  template <typename T, int R, int C> P_M F(P_M x, out P_M second) {                          \
+    P_FOR(i, R, P_FOR(j, C, T part; x[i][j] = F(x[i][j], part); second[i][j] = part))         \
+    return x;                                                                                 \
+  }
 
 //: frexp
 // As with dxc, the fraction has no sign.
@@ -117,14 +118,18 @@ P_FLOATS(P_LDEXP)
     power = select(zero, (T##N)0, (T##N)((bits >> 23 & 255) - 126));                          \
     return select(zero, (T##N)0, asfloat((bits & 0x7FFFFF) | 126 << 23));                     \
   }
-P_EACH(P_FREXP, float)
+P_EACH(P_FREXP, float) P_SPLITS_MATRIX(frexp)
 
 //: modf
 #define P_MODF(T, N, ...)                                                                     \
   inline T##N modf(T##N x, out T##N whole) { whole = trunc(x); return x - whole; }
-P_FLOATS(P_MODF)
+P_FLOATS(P_MODF) P_SPLITS_MATRIX(modf)
 
 //: sincos
 #define P_SINCOS(T, N, ...)                                                                   \
   inline void sincos(T##N x, out T##N sine, out T##N cosine) { sine = sin(x); cosine = cos(x); }
 P_FLOATS(P_SINCOS)
+template <typename T, int R, int C> void sincos(P_M x, out P_M sine, out P_M cosine) {
+  sine = sin(x);
+  cosine = cos(x);
+}

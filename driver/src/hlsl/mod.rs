@@ -1,7 +1,14 @@
 //! HLSL input: dxc's options, and the way from source to IR.
 
+mod adapter;
 mod clang;
+mod edits;
+mod messages;
 mod prelude;
+mod preprocessed;
+mod source;
+mod tokens;
+mod tree;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,8 +16,8 @@ use std::path::{Path, PathBuf};
 use llvm::diagnostic::{Fallible, error};
 
 use crate::input;
-pub use clang::Source;
 pub use prelude::whole as prelude;
+pub use source::Source;
 
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct HlslOptions {
@@ -34,7 +41,7 @@ pub struct HlslOptions {
     #[cfg_attr(feature = "cli", arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "d"]))]
     level: Option<String>,
 
-    /// The language's version, such as 2021 or 202x
+    /// The language's version, such as 2018 or 202x [default: 2021]
     #[cfg_attr(feature = "cli", arg(long = "HV", value_name = "VERSION"))]
     language: Option<String>,
 
@@ -66,16 +73,16 @@ pub struct HlslOptions {
     #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]
     front_end: Vec<OsString>,
 
-    /// The clang 22 to run
-    #[cfg_attr(feature = "cli", arg(long, value_name = "PROGRAM", default_value = "clang-22"))]
-    clang: PathBuf,
+    /// The clang to run [default: the newest that is installed]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PROGRAM"))]
+    clang: Option<PathBuf>,
 }
 
 impl HlslOptions {
     /// Checks that the options fit the inputs.
     pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
         match inputs.iter().find(|input| self.applies_to(input)) {
-            None if !self.arguments().is_empty() => {
+            None if !self.arguments().is_empty() || !self.preprocessor_arguments().is_empty() => {
                 Err(error!("there are options for HLSL, but no input is HLSL")
                     .help("HLSL needs -T; for LLVM IR, -mtriple gives the stage and the model"))
             }
@@ -105,15 +112,24 @@ impl HlslOptions {
             || (self.has_profile() && !input::has_extension(input, &["ll", "bc"]))
     }
 
-    /// The options for clang's dxc mode, but for -O and -Gis, which IR takes too.
+    /// As dxc's `__HLSL_VERSION` gives it.
+    fn language_year(&self) -> u32 {
+        self.language.as_deref().map_or(2021, |version| version.parse().unwrap_or(2029))
+    }
+
+    fn preprocessor_arguments(&self) -> Vec<OsString> {
+        let defines = self.defines.iter().map(|define| ("-D", define.as_os_str()));
+        let includes = self.includes.iter().map(|folder| ("-I", folder.as_os_str()));
+        defines.chain(includes).flat_map(|(name, value)| [name.into(), value.to_owned()]).collect()
+    }
+
+    /// The other options for clang's dxc mode, but for -O and -Gis, which IR takes too.
     fn arguments(&self) -> Vec<OsString> {
         let named = [("-T", &self.profile), ("-E", &self.entry), ("-HV", &self.language)];
         let named =
             named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.as_ref())));
-        let defines = self.defines.iter().map(|define| ("-D", define.as_os_str()));
-        let includes = self.includes.iter().map(|folder| ("-I", folder.as_os_str()));
         let front_end = self.front_end.iter().map(|argument| ("-Xclang", argument.as_os_str()));
-        let pairs = named.chain(defines).chain(includes).chain(front_end);
+        let pairs = named.chain(front_end);
         let switches = [
             ("-enable-16bit-types", self.enable_16bit_types),
             ("-Zpr", self.row_major),

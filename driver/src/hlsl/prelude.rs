@@ -1,14 +1,16 @@
 //! The HLSL library that is built in. Reading all of it takes clang twice as long as the rest of
-//! its work on a small shader, so a shader gets the sections that it seems to need.
+//! its work on a small shader, so a shader gets the sections that it names.
 
 use std::collections::HashSet;
 
 const FRAME: &str = include_str!("../../prelude/hlsl.h");
-const PARTS: [&str; 4] = [
+const PARTS: [&str; 6] = [
+    include_str!("../../prelude/hlsl/types.h"),
     include_str!("../../prelude/hlsl/bits.h"),
     include_str!("../../prelude/hlsl/math.h"),
     include_str!("../../prelude/hlsl/geometry.h"),
     include_str!("../../prelude/hlsl/threads.h"),
+    include_str!("../../prelude/hlsl/atomics.h"),
 ];
 const HEADING: &str = "//: ";
 
@@ -22,31 +24,34 @@ pub fn whole() -> String {
     framed(&PARTS.join("\n"))
 }
 
-/// The sections that declare a name in `texts`, and those that they need. Every other function's
-/// name is poisoned, so a use that `texts` do not show is an error and never a different program.
-pub fn lean(texts: &[&[u8]]) -> String {
+/// The sections that declare one of a source's words, and those that they need.
+pub fn lean<'a>(source: impl Iterator<Item = &'a str>) -> String {
     let sections = sections();
-    let mut wanted: HashSet<_> = texts.iter().copied().flat_map(words).collect();
-    let (mut kept, mut poison) = (Vec::new(), String::new());
+    let mut wanted: HashSet<_> = source.collect();
+    let mut kept = Vec::new();
     // A section needs only earlier ones.
     for section in sections.iter().rev() {
-        if section.names.iter().any(|name| wanted.contains(name.as_bytes())) {
-            let code = section.text.lines().filter(|line| !line.starts_with("//"));
-            wanted.extend(code.map(str::as_bytes).flat_map(words));
+        let is_wanted = |name: &&str| match name.strip_suffix('*') {
+            Some(prefix) => wanted.iter().any(|word| word.starts_with(prefix)),
+            None => wanted.contains(name),
+        };
+        if section.names.iter().any(is_wanted) {
+            wanted.extend(section.text.lines().filter(|line| !line.starts_with("//")).flat_map(words));
             kept.insert(0, section.text.as_str());
-        } else {
-            poison += &format!("#pragma clang poison {}\n", section.names.join(" "));
         }
     }
-    framed(&kept.concat()) + &poison
+    framed(&kept.concat())
 }
 
-/// The frame, with `body` in the place of its `#include` lines.
+/// The frame, with `body` in the place of its `#include` lines. No macro of ours outlives it.
 fn framed(body: &str) -> String {
     let is_include = |line: &&str| line.starts_with("#include");
     let lines = || FRAME.split_inclusive('\n');
     let after = lines().skip_while(|line| !is_include(line)).skip_while(is_include);
-    lines().take_while(|line| !is_include(line)).chain([body]).chain(after).collect()
+    let text: String = lines().take_while(|line| !is_include(line)).chain([body]).chain(after).collect();
+    let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define P_")?).next());
+    let undefines: String = macros.map(|name| format!("#undef P_{name}\n")).collect();
+    text + &undefines
 }
 
 fn sections() -> Vec<Section> {
@@ -65,8 +70,8 @@ fn sections() -> Vec<Section> {
     sections
 }
 
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_')
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }
 
@@ -81,7 +86,7 @@ mod tests {
     fn every_section_compiles_with_only_what_it_names() {
         for section in sections() {
             let mut header = tempfile::NamedTempFile::new().unwrap();
-            header.write_all(lean(&[section.names[0].as_bytes()]).as_bytes()).unwrap();
+            header.write_all(lean(section.names[..1].iter().copied()).as_bytes()).unwrap();
             let flags = "--driver-mode=dxc -Tlib_6_6 -enable-16bit-types -hlsl-no-stdinc -fsyntax-only -Xclang -include -Xclang";
             let clang = Command::new("clang-22")
                 .args(flags.split(' '))
@@ -94,9 +99,8 @@ mod tests {
     }
 
     #[test]
-    fn a_lean_prelude_has_what_is_needed_and_poisons_the_rest() {
-        let prelude = lean(&[b"float d = distance(a, b);"]);
+    fn a_lean_prelude_has_only_what_is_needed() {
+        let prelude = lean(["distance"].into_iter());
         assert!(prelude.contains("P_LIBM(sqrt)") && !prelude.contains("P_LIBM(tan)"));
-        assert!(prelude.contains("poison tan\n") && !prelude.contains("poison sqrt"));
     }
 }

@@ -117,6 +117,12 @@ mod rows {
     pub const WAVE_PREFIX: Family = family("wavePrefixOp", T, WAVE, &[X, constant("operation", I8, 0, 1), SIGNEDNESS]);
     pub const WAVE_COUNT: Family = family("waveAllOp", I32, WAVE, &[CONDITION]);
     pub const WAVE_PREFIX_COUNT: Family = family("wavePrefixOp", I32, WAVE, &[CONDITION]);
+    const LANES: Operand = value("lanes", I32);
+    pub const WAVE_MATCH: Family = family("waveMatch", Struct("fouri32", &[32; 4]), WAVE, &[X]);
+    pub const WAVE_MULTI_PREFIX: Family = family("waveMultiPrefixOp", T, WAVE, &[X, LANES, LANES, LANES, LANES, constant("operation", I8, 0, 4), SIGNEDNESS]);
+    pub const WAVE_MULTI_PREFIX_COUNT: Family = family("waveMultiPrefixBitCount", I32, WAVE, &[CONDITION, LANES, LANES, LANES, LANES]);
+    pub const QUAD_VOTE: Family = family("quadVote", I1, WAVE, &[X, constant("operation", I8, 0, 1)]);
+    pub const PACK: Family = family("pack4x8", I32, PURE, &[constant("mode", I8, 0, 2), X, X, X, X]);
     pub const QUAD_READ: Family = family("quadReadLaneAt", T, WAVE, &[X, value("thread", I32)]);
     pub const QUAD_ACROSS: Family = family("quadOp", T, WAVE, &[X, constant("direction", I8, 0, 2)]);
 }

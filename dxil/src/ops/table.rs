@@ -70,6 +70,7 @@ ops! {
     Fma = 47: op(&TERTIARY, DOUBLE).sets(Flags::DOUBLE_EXTENSIONS),
     IMad = 48: op(&TERTIARY, INTS),
     UMad = 49: op(&TERTIARY, INTS),
+    Msad = 50: op(&TERTIARY, I32),
     Dot2 = 54: op(&DOT2, SHORT_FLOATS),
     Dot3 = 55: op(&DOT3, SHORT_FLOATS),
     Dot4 = 56: op(&DOT4, SHORT_FLOATS),
@@ -118,8 +119,13 @@ ops! {
     Dot2AddHalf = 162: op(&DOT2_ADD, FLOAT).since(4),
     Dot4AddI8Packed = 163: op(&DOT4_ADD, I32).since(4),
     Dot4AddU8Packed = 164: op(&DOT4_ADD, I32).since(4),
+    WaveMatch = 165: op(&WAVE_MATCH, NUMBERS).wave().since(5),
+    WaveMultiPrefixOp = 166: op(&WAVE_MULTI_PREFIX, NUMBERS).wave().since(5),
+    WaveMultiPrefixBitCount = 167: op(&WAVE_MULTI_PREFIX_COUNT, VOID).wave().since(5),
     AnnotateHandle = 216: op(&ANNOTATE_HANDLE, VOID).since(6),
     CreateHandleFromBinding = 217: op(&HANDLE_FROM_BINDING, VOID).since(6),
+    Pack4x8 = 220: op(&PACK, I32.union(Overloads::I16)).since(6),
+    QuadVote = 222: op(&QUAD_VOTE, Overloads::I1).wave().since(7),
 }
 
 /// An op of every stage and shader model. `ops!` fills in its code and name.

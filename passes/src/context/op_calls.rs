@@ -133,6 +133,19 @@ pub static LOWERINGS: &[(I, O, &[u32])] = &[
     (I::Dot4AddI8, O::Dot4AddI8Packed, &[]),
     (I::Dot4AddU8, O::Dot4AddU8Packed, &[]),
     (I::HandleFromBinding, O::CreateHandleFromBinding, &[]),
+    (I::Msad, O::Msad, &[]),
+    (I::WaveMatch, O::WaveMatch, &[]),
+    (I::WaveMultiPrefixSum, O::WaveMultiPrefixOp, &[0, 0]),
+    (I::WaveMultiPrefixAnd, O::WaveMultiPrefixOp, &[1, 0]),
+    (I::WaveMultiPrefixOr, O::WaveMultiPrefixOp, &[2, 0]),
+    (I::WaveMultiPrefixXor, O::WaveMultiPrefixOp, &[3, 0]),
+    (I::WaveMultiPrefixProduct, O::WaveMultiPrefixOp, &[4, 0]),
+    (I::WaveMultiPrefixCountBits, O::WaveMultiPrefixBitCount, &[]),
+    (I::PackWrap, O::Pack4x8, &[0]),
+    (I::PackUClamp, O::Pack4x8, &[1]),
+    (I::PackSClamp, O::Pack4x8, &[2]),
+    (I::QuadAny, O::QuadVote, &[0]),
+    (I::QuadAll, O::QuadVote, &[1]),
 ];
 
 /// The first op that an intrinsic becomes, and the constants that follow its arguments.

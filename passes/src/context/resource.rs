@@ -19,6 +19,21 @@ pub const NAME: u32 = 4;
 /// Direct3D shows those to other groups only in a globally coherent resource.
 pub const GROUPS_SYNCHRONIZE_FLAG: &str = "dxil.groups-synchronize";
 
+/// What HLSL can say of a resource, and a handle's type cannot.
+#[derive(Clone, Copy, Debug)]
+pub enum ResourceKeyword {
+    GloballyCoherent,
+    UNorm,
+    SNorm,
+}
+
+impl ResourceKeyword {
+    /// The module flag that says it of the resource with this name.
+    pub fn flag(self, name: &str) -> String {
+        format!("dxil.{self:?}.{name}")
+    }
+}
+
 /// What a `target("dx.…")` type says.
 #[derive(Clone, Copy)]
 pub struct HandleType<'a> {
@@ -221,7 +236,7 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
             let kind = handle_type.kind;
             let mut flags = ResourceFlags::empty();
             flags.set(ResourceFlags::RASTERIZER_ORDERED, handle_type.rasterizer_ordered);
-            let facts = Resource {
+            let mut facts = Resource {
                 name: name.clone(),
                 id: 0,
                 binding,
@@ -235,6 +250,7 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
                     handle_type.size(view) as u32
                 },
             };
+            apply_keywords(view, &mut facts);
             Bound { handle_type, facts, handles: Vec::new() }
         });
         resource.handles.push(call);
@@ -262,4 +278,22 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
         (0..).zip(class).for_each(|(id, resource)| resource.facts.id = id);
     }
     Ok(resources)
+}
+
+fn apply_keywords(view: View<'_>, resource: &mut Resource) {
+    use {ComponentType::*, ResourceKeyword::*};
+    // A member of a struct has the names of what holds it before its own.
+    let name = String::from_utf8_lossy(&resource.name);
+    let name = name.rsplit(['.', ':']).next().unwrap_or_default();
+    let says = |keyword: ResourceKeyword| view.has_module_flag(&keyword.flag(name));
+    if resource.binding.class == Class::Uav && says(GloballyCoherent) {
+        resource.flags |= ResourceFlags::GLOBALLY_COHERENT;
+    }
+    resource.component_type = match resource.component_type {
+        Some(F16) if says(UNorm) => Some(UNormF16),
+        Some(F16) if says(SNorm) => Some(SNormF16),
+        Some(F32) if says(UNorm) => Some(UNormF32),
+        Some(F32) if says(SNorm) => Some(SNormF32),
+        other => other,
+    };
 }

@@ -22,6 +22,10 @@ impl<'a> Lowering<'a, '_> {
                 _ => return Ok(None),
             });
         }
+        if op.code == Opcode::Pack4x8 {
+            // Its constant comes first.
+            arguments.insert(0, b.i8().int(constants[0].into()));
+        }
         let overload = match op_calls::overloaded_operand(op.family) {
             Some(position) => arguments[position].ty(),
             None if op.family.result == Shape::Overload => ty,
@@ -35,7 +39,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(Some(match which {
             _ if lowered.ty() == ty => Rewrite::With(lowered),
             Intrinsic::Ctpop => self.resize_count(call, lowered),
-            Intrinsic::WaveBallot if ty.is_vector() => {
+            Intrinsic::WaveBallot | Intrinsic::WaveMatch if ty.is_vector() => {
                 let words: Values<'a> =
                     b.speculatively(|| (0..4).map(|word| b.extract(lowered, word)).collect());
                 self.replace_lanes(call, &words);

@@ -7,6 +7,7 @@ use super::hints;
 use crate::context::op_calls::{self, called_op};
 use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
+use crate::dialects::clang_hlsl::mends::UNROLL_FLAG;
 use crate::ir::pointers::{declared_type, root_of};
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -19,6 +20,20 @@ const OUR_FENCE: &str = "dxil.guard";
 /// These passes change no branch, so each wave operation keeps its threads.
 const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
     instcombine<no-verify-fixpoint>,reassociate,instcombine<no-verify-fixpoint>,dse)";
+
+/// An inner loop may have a known count only once the outer one is unrolled, and its arrays are in
+/// registers.
+const UNROLLING: &str = "function(sroa<preserve-cfg>,instsimplify,loop(loop-rotate),\
+    loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,sroa<preserve-cfg>,instsimplify)";
+
+/// Unrolls the loops of HLSL that are marked `[unroll]`. Needs: inlined code.
+pub fn unroll(module: &mut Module) -> Outcome {
+    if !module.inspect(|view| view.has_module_flag(UNROLL_FLAG)) {
+        return Ok(());
+    }
+    run_stock(module, UNROLLING)?;
+    hints::strip(module)
+}
 
 /// Needs: inlined code without hints, so that no `nnan` or `ninf` is exploited.
 pub fn optimize(module: &mut Module, level: u8) -> Outcome {

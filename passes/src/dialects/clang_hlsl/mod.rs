@@ -1,6 +1,7 @@
 //! IR that clang has made of HLSL.
 
 pub mod cbuffers;
+pub mod mends;
 pub mod quirks;
 
 use crate::context::Context;

@@ -49,3 +49,9 @@ pub fn check_entry(view: View<'_>, cx: &Context, name: &str) -> Fallible {
     Err(Diagnostic::error(format!("the source defines no function `{name}` to be the entry point"))
         .help("name the entry point with -E; capitals count"))
 }
+
+pub fn is_from_clang_22(view: View<'_>) -> bool {
+    let names = view.named_metadata(c"llvm.ident").into_iter().flat_map(|node| node.operands());
+    let mut names = names.filter_map(|name| name.as_string());
+    names.any(|name| String::from_utf8_lossy(&name).contains("clang version 22."))
+}

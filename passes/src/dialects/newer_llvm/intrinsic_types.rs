@@ -28,6 +28,10 @@ pub fn check_newer_intrinsic<'a>(b: &Editor<'a>, which: Intrinsic, call: Value<'
                 && result.is_int()
                 && values.iter().all(|&ty| ty == result)
         }
+        (Intrinsic::WaveMatch, [key]) => key.is_number() && result == b.i32().vector(4),
+        (Intrinsic::PackWrap | Intrinsic::PackUClamp | Intrinsic::PackSClamp, numbers) => {
+            numbers == [b.i32(); 4] && result == b.i32()
+        }
         _ => op_calls::lowering(which).is_some_and(|(op, constants)| {
             fits(b, which, op, constants.len(), result, &parameters)
         }),

@@ -1,0 +1,140 @@
+//! Rewrites of the source, each for one way in which clang differs from dxc. A piece can go when
+//! clang no longer needs it. The mends of the IR are in `dxil_passes::dialects::clang_hlsl::mends`.
+//!
+//! There are three kinds. The first needs only tokens. The second answers an error of clang. The
+//! third needs the types of a source that clang accepts.
+
+mod atomics;
+mod bit_fields;
+mod bools;
+mod const_methods;
+mod declarations;
+mod keywords;
+mod literals;
+mod loop_variables;
+mod matrix_order;
+mod matrix_rows;
+mod member_alignment;
+mod short_circuits;
+mod spellings;
+mod thread_ids;
+mod types;
+
+use dxil_passes::dialects::clang_hlsl::mends::Keywords;
+use llvm::diagnostic::Fallible;
+
+use self::matrix_order::Order;
+use self::types::Shape;
+use super::HlslOptions;
+use super::edits::Edits;
+use super::tokens::Tokens;
+use super::tree::Tree;
+
+pub struct Adapted {
+    pub tokens: Tokens,
+    /// What the tokens no longer say.
+    pub keywords: Keywords,
+    pub order: Order,
+    /// Whether clang has an error that no rewrite answers.
+    pub is_refused: bool,
+    is_changed: bool,
+}
+
+impl Adapted {
+    /// Makes the rewrites that need only tokens.
+    pub fn new(tokens: Tokens, options: &HlslOptions) -> Fallible<Self> {
+        let order = if options.row_major { Order::Rows } else { Order::Columns };
+        let keywords = Keywords::default();
+        let mut it = Self { tokens, keywords, order, is_refused: false, is_changed: false };
+        it.rewrite(|it, edits| { it.keywords = keywords::take_out(&it.tokens, edits); Ok(()) })?;
+        it.rewrite(|it, edits| { it.order = matrix_order::settle(&mut it.tokens, order, edits)?; Ok(()) })?;
+        it.rewrite(|it, edits| {
+            spellings::infinity(&it.tokens, edits);
+            spellings::unsigned_types(&it.tokens, edits);
+            it.keywords.renamed_buffers = spellings::rename_cbuffers(&it.tokens, edits);
+            thread_ids::take_unsigned(&it.tokens, edits);
+            atomics::on_byte_addresses(&it.tokens, edits);
+            member_alignment::align(&it.tokens, options, edits);
+            bit_fields::keep_in_words(&it.tokens, options, edits)
+        })?;
+        Ok(it)
+    }
+
+    /// Gives whether anything has changed.
+    pub fn mend_refusals(&mut self, tree: &Tree<'_>, messages: &str, options: &HlslOptions) -> bool {
+        let mut edits = Edits::default();
+        atomics::on_components(&self.tokens, tree, &mut edits);
+        const_methods::mark(&self.tokens, messages, &mut edits);
+        if options.language_year() < 2021 {
+            loop_variables::hoist(&self.tokens, messages, &mut edits);
+        }
+        let is_changed = !edits.is_empty();
+        edits.apply(&mut self.tokens);
+        is_changed
+    }
+
+    pub fn mend_values(&mut self, tree: &Tree<'_>, options: &HlslOptions) -> Fallible {
+        self.rewrite(|Self { tokens, .. }, edits| {
+            bit_fields::refuse_casts(tokens, tree)?;
+            bools::count_as_numbers(tree, edits);
+            matrix_rows::index_components(tokens, tree, edits);
+            matrix_order::transpose_uses(tokens, tree, edits)?;
+            if options.language_year() <= 2021 {
+                literals::adopt_types(tokens, tree, options, edits);
+            }
+            if options.language_year() < 2021 {
+                short_circuits::evaluate_all(tree, edits);
+            }
+            check_templates(tokens, tree, edits)
+        })
+    }
+
+    fn rewrite(&mut self, find: impl FnOnce(&mut Self, &mut Edits) -> Fallible) -> Fallible {
+        let mut edits = Edits::default();
+        find(self, &mut edits)?;
+        self.is_changed |= !edits.is_empty();
+        edits.apply(&mut self.tokens);
+        Ok(())
+    }
+}
+
+/// Whether a source may need a rewrite, judged from its tokens before preprocessing.
+pub fn may_be_needed(raw: &Tokens, options: &HlslOptions) -> bool {
+    // A macro can hide any pattern of tokens, but only pasting can hide a word.
+    let takes_part = |text: &str| {
+        let shape = Shape::of_name(text, options);
+        matches!(text, "struct" | "class" | "const" | "matrix")
+            || text.starts_with("Interlocked")
+            || shape.is_some_and(|shape| shape.bits() != 32 || shape.is_matrix())
+    };
+    raw.has(|text| matches!(text, "##" | "pack_matrix"))
+        || (raw.has(|text| text == "define") && raw.has(takes_part))
+        || needs_types(raw, options)
+        || !Adapted::new(raw.clone(), options).is_ok_and(|adapted| !adapted.is_changed)
+}
+
+/// Whether clang may compile the tokens wrongly, and leave no sign of it in the IR.
+pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
+    tokens.0.iter().any(|token| token.is_transposed)
+        || bit_fields::are_declared(tokens)
+        || bools::may_be_folded(tokens, options)
+        || matrix_rows::may_be_swizzled(tokens)
+        || (options.language_year() <= 2021 && literals::may_change(tokens, options))
+        || (options.language_year() < 2021 && short_circuits::may_skip_effects(tokens))
+}
+
+/// The instances of a template share their tokens, so they must all need the same rewrites.
+fn check_templates(tokens: &Tokens, tree: &Tree<'_>, edits: &Edits) -> Fallible {
+    let functions = tree.of_kind(&["FunctionDecl", "CXXMethodDecl"]);
+    let bodies = functions.flat_map(|it| it.children().filter(|child| child.kind() == "CompoundStmt"));
+    let bodies: Vec<_> = bodies.filter_map(|body| body.range()).collect();
+    // One of the bodies is the template's own.
+    let is_partial = |&(at, count): &(usize, usize)| {
+        count + 1 < bodies.iter().filter(|body| body.contains(&at)).count()
+    };
+    edits.counts().find(is_partial).map_or(Ok(()), |(at, _)| {
+        Err(tokens
+            .error(at, "clang would compute this unlike dxc in some instances of the template")
+            .help("cast the operands to the type that is meant, as in `(T)0.1`"))
+    })
+}

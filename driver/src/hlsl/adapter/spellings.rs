@@ -1,0 +1,43 @@
+//! Spellings that dxc takes and clang refuses.
+
+use dxil_passes::dialects::clang_hlsl::mends::RENAMED_SUFFIX;
+
+use super::types::Shape;
+use crate::hlsl::edits::Edits;
+use crate::hlsl::tokens::{Tokens, is_number, is_word};
+
+/// `1.#INF`
+pub fn infinity(tokens: &Tokens, edits: &mut Edits) {
+    for at in tokens.find(|text| text == "#") {
+        if is_number(tokens.before(at)) && matches!(tokens.text(at + 1), "INF" | "INFf" | "INFF") {
+            edits.replace(at - 1, "__builtin_inff()");
+            edits.remove(at..at + 2);
+        }
+    }
+}
+
+/// `unsigned int2`
+pub fn unsigned_types(tokens: &Tokens, edits: &mut Edits) {
+    for at in tokens.find(|text| text == "unsigned") {
+        let name = tokens.text(at + 1);
+        if name != "int" && name.starts_with("int") && Shape::of_word(name).is_some() {
+            edits.replace(at, "");
+            edits.replace(at + 1, format!("u{name}"));
+        }
+    }
+}
+
+/// For dxc, the name of a `cbuffer` is in no scope. Gives the names that have changed.
+pub fn rename_cbuffers(tokens: &Tokens, edits: &mut Edits) -> Vec<String> {
+    let names = tokens.find(|text| text == "cbuffer").map(|at| at + 1);
+    let clashes = |&at: &usize| {
+        is_word(tokens.text(at)) && tokens.find(|text| text == tokens.text(at)).any(|other| other != at)
+    };
+    let mut renamed = Vec::new();
+    for at in names.filter(clashes) {
+        let name = format!("{}{RENAMED_SUFFIX}{}", tokens.text(at), renamed.len());
+        edits.replace(at, name.clone());
+        renamed.push(name);
+    }
+    renamed
+}

@@ -1,0 +1,283 @@
+//! The way from one HLSL source to a module.
+//!
+//! Clang compiles the source as it is, unless the adapter may have something to mend. Then clang
+//! preprocesses it, the adapter rewrites the tokens, and clang compiles those.
+
+use std::cell::RefCell;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dxil_passes::context::Context;
+use dxil_passes::dialects::{self, clang_hlsl::mends, clang_hlsl::quirks};
+use llvm::Module;
+use llvm::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
+
+use super::adapter::{self, Adapted};
+use super::clang::{self, Text};
+use super::tokens::{PRINTED_NAME, Tokens, lex};
+use super::tree::Tree;
+use super::{HlslOptions, messages, prelude, preprocessed};
+use crate::compiler::Observer;
+use crate::input;
+
+/// One error can hide the next, but a chain of them is seldom long.
+const MOST_ROUNDS: usize = 16;
+
+static HAS_WARNED_OF_CLANG_22: AtomicBool = AtomicBool::new(false);
+
+pub struct Source<'a> {
+    pub options: &'a HlslOptions,
+    path: &'a Path,
+    text: Vec<u8>,
+    /// Whether clang's messages have a terminal's colours.
+    is_styled: bool,
+    included: RefCell<Vec<PathBuf>>,
+    /// `None` if clang has compiled the source as it is.
+    adapted: RefCell<Option<Adapted>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
+        let (text, included, adapted) = (input::read(path)?, RefCell::default(), RefCell::default());
+        let source = Self { options, path, text, is_styled, included, adapted };
+        let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
+        if text.trim_ascii().is_empty() {
+            return Err(error!("`{}` is empty", source.name()));
+        }
+        if text.starts_with(dxil::container::MAGIC) && text.contains(&0) {
+            return Err(error!("`{}` is a DXIL container, not HLSL", source.name()));
+        }
+        Ok(source)
+    }
+
+    pub fn name(&self) -> String {
+        input::name(self.path)
+    }
+
+    /// The files that no output may replace. It is asked after the translation.
+    pub fn included_files(&self) -> Vec<PathBuf> {
+        self.included.borrow().clone()
+    }
+
+    /// Gives bitcode, and passes clang's messages on.
+    pub fn translate(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        let (output, messages) = match self.compile_as_written()? {
+            Some(output) => {
+                let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+                (output, messages)
+            }
+            None => self.compile_adapted().map_err(|error| self.quote_line(error))?,
+        };
+        // After a crash, the messages are clang's stack.
+        let has_crashed = output.status.code().is_none() || messages.contains("Stack dump:");
+        if has_crashed {
+            tracing::debug!("{messages}");
+            return Err(self.fault_of_clang("crashed on").note(format!("it ended with {}", output.status)));
+        }
+        let is_ours = |line: &&str| line.starts_with("In file included from <built-in>");
+        observer.relay(
+            &messages.split_inclusive('\n').filter(|line| !is_ours(line)).collect::<String>(),
+        );
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let error = error!("clang could not compile `{}`", self.name());
+        Err(if self.is_named_22() { error.help(clang::HOW_TO_GET_23) } else { error })
+    }
+
+    /// Reads what [`Self::translate`] gave.
+    pub fn read_module(&self, bitcode: &[u8]) -> Result<Module, Diagnostics> {
+        dialects::read(bitcode, &self.name()).map_err(|errors| {
+            let causes = errors.into_iter().map(|error| error.message.clone());
+            causes.fold(self.fault_of_clang("made invalid IR of"), Diagnostic::note).into()
+        })
+    }
+
+    /// Mends the module that clang has made, and looks for the faults that clang does not report.
+    pub fn adapt(&self, module: &mut Module, cx: &Context) -> Outcome {
+        module.inspect(|view| {
+            if quirks::is_from_clang_22(view) && !self.options.no_warnings {
+                if !HAS_WARNED_OF_CLANG_22.swap(true, Ordering::Relaxed) {
+                    cx.warn(clang_22_warning());
+                }
+                quirks::warn_of_packed_matrices(view, cx);
+            }
+            quirks::check_entry(view, cx, self.options.entry())
+        })?;
+        let adapted = self.adapted.borrow();
+        let keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
+        mends::apply(module, &keywords, self.options.level.as_deref() != Some("d"))
+    }
+
+    /// The bitcode with source positions, which only an error needs.
+    pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
+        let arguments = ["-emit-llvm-bc", "-debug-info-kind=line-tables-only"];
+        let output = match &*self.adapted.borrow() {
+            Some(adapted) => self.run_on_tokens(adapted, &arguments),
+            None => self.run_on_source(&prelude::whole(), &arguments),
+        };
+        output.ok().filter(|output| output.status.success()).map(|output| output.stdout)
+    }
+
+    /// Puts a diagnostic at its place in the user's files, and adds the line there.
+    pub fn quote_line(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let printed = diagnostic.position.as_ref().filter(|at| at.file.ends_with(PRINTED_NAME));
+        if let Some((at, adapted)) = printed.zip(self.adapted.borrow().as_ref())
+            && let Some(token) = adapted.tokens.on_line(at.line as usize)
+        {
+            diagnostic = diagnostic.at(token.position());
+        }
+        let line = diagnostic.position.as_ref().and_then(|position| {
+            let text = self.text_of(&position.file)?;
+            text.lines().nth((position.line as usize).checked_sub(1)?).map(str::to_owned)
+        });
+        line.iter().map(|line| line.trim_end()).fold(diagnostic, Diagnostic::with_source_line)
+    }
+
+    /// `None` if the adapter has to see the source.
+    fn compile_as_written(&self) -> Fallible<Option<Output>> {
+        let mut tokens = Tokens(lex(&String::from_utf8_lossy(&self.text)));
+        for define in &self.options.defines {
+            tokens.0.extend(lex(&format!("#define {}", define.display())));
+        }
+        if adapter::may_be_needed(&tokens, self.options) {
+            return Ok(None);
+        }
+        let shows_all = !tokens.has(|text| text == "include") && self.options.front_end.is_empty();
+        let prelude = if shows_all { prelude::lean(tokens.texts()) } else { prelude::whole() };
+        let output = self.run_on_source(&prelude, &["-emit-llvm-bc"])?;
+        let included = self.included_files();
+        for text in included.iter().filter_map(|path| read_plain_file(path)) {
+            tokens.0.extend(lex(&text));
+        }
+        let is_needed = !included.is_empty() && adapter::may_be_needed(&tokens, self.options);
+        Ok((!is_needed && self.is_sound(&output)).then_some(output))
+    }
+
+    /// Gives clang's last output, and its messages in the user's terms.
+    fn compile_adapted(&self) -> Fallible<(Output, String)> {
+        let read = |file: &str| self.text_of(file);
+        // Microsoft's extensions let an included file's path have backslashes.
+        let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+        let early_messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        if !output.status.success() {
+            return Ok((output, early_messages));
+        }
+        let tokens = preprocessed::parse(&String::from_utf8_lossy(&output.stdout), &read);
+        let mut adapted = Adapted::new(tokens, self.options)?;
+        let mut output = None;
+        if !adapter::needs_types(&adapted.tokens, self.options) {
+            output = Some(self.run_on_tokens(&adapted, &["-emit-llvm-bc"])?);
+        }
+        let output = match output.filter(|output| self.is_sound(output)) {
+            Some(output) => output,
+            None => {
+                self.mend_with_types(&mut adapted)?;
+                self.run_on_tokens(&adapted, &["-emit-llvm-bc"])?
+            }
+        };
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let messages = early_messages + &messages::relocate(&messages, &adapted.tokens, &read);
+        self.adapted.replace(Some(adapted));
+        Ok((output, messages))
+    }
+
+    /// Mends what clang refuses until it gives a whole tree, and then what it would get wrong.
+    fn mend_with_types(&self, adapted: &mut Adapted) -> Fallible {
+        for _ in 0..MOST_ROUNDS {
+            let arguments = ["-ast-dump", "-fno-color-diagnostics", "-w", "-ferror-limit", "0"];
+            let output = self.run_on_tokens(adapted, &arguments)?;
+            let dump = String::from_utf8_lossy(&output.stdout);
+            let tree = Tree::parse(&dump, &adapted.tokens);
+            if output.status.success() {
+                return adapted.mend_values(&tree, self.options);
+            }
+            if output.status.code().is_none() {
+                return Err(self.fault_of_clang("crashed on"));
+            }
+            if !adapted.mend_refusals(&tree, &String::from_utf8_lossy(&output.stderr), self.options) {
+                break;
+            }
+        }
+        adapted.is_refused = true;
+        Ok(())
+    }
+
+    /// Whether clang gave a valid module, without a sign of a fault that only types can mend.
+    fn is_sound(&self, output: &Output) -> bool {
+        let has_no_sign = |module: Module| !module.inspect(mends::has_sign_of_wrong_types);
+        output.status.success() && dialects::read(&output.stdout, "").is_ok_and(has_no_sign)
+    }
+
+    /// Also notes the files that the preprocessor reads.
+    fn run_on_source(&self, prelude: &str, arguments: &[&str]) -> Fallible<Output> {
+        let list = clang::temporary(b"")?;
+        let mut arguments = self.front_end(arguments, false);
+        arguments.extend(["-sys-header-deps".into(), "-header-include-file".into(), list.path().into()]);
+        let text = if self.is_stream() { Text::Stream(&self.text) } else { Text::File(self.path) };
+        let output = clang::run(self.options, &text, prelude, &arguments)?;
+        let paths = input::read(list.path())?;
+        let paths = paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(OsStr::from_bytes(path)));
+        self.included.replace(paths.filter(|path| path.is_file() && path != self.path).collect());
+        Ok(output)
+    }
+
+    fn run_on_tokens(&self, adapted: &Adapted, arguments: &[&str]) -> Fallible<Output> {
+        let mut arguments = self.front_end(arguments, adapted.keywords.has_precise);
+        arguments.push("-fno-caret-diagnostics".into());
+        arguments.push(format!("-fmatrix-memory-layout={}", adapted.order.name()).into());
+        let (text, prelude) = (adapted.tokens.print(), prelude::lean(adapted.tokens.texts()));
+        let output = clang::run(self.options, &Text::Preprocessed(&text), &prelude, &arguments)?;
+        // Without a tree the values were not mended, so nothing may come of these tokens.
+        if adapted.is_refused && output.status.success() {
+            return Err(self.fault_of_clang("gave no syntax tree of"));
+        }
+        Ok(output)
+    }
+
+    fn front_end(&self, arguments: &[&str], is_precise: bool) -> Vec<OsString> {
+        let colours = self.is_styled && !arguments.contains(&"-ast-dump");
+        let switches = [
+            ("-fcolor-diagnostics", colours),
+            ("-ffp-contract=off", is_precise || self.options.ieee_strict),
+        ];
+        let switches = switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name));
+        switches.chain(arguments.iter().copied()).map(OsString::from).collect()
+    }
+
+    fn is_stream(&self) -> bool {
+        input::is_stream(self.path) || !self.path.is_file()
+    }
+
+    fn text_of(&self, file: &str) -> Option<String> {
+        if file == self.name() || (self.is_stream() && file == "<stdin>") {
+            return Some(String::from_utf8_lossy(&self.text).into_owned());
+        }
+        read_plain_file(file.as_ref())
+    }
+
+    fn is_named_22(&self) -> bool {
+        clang::program(self.options).ends_with("clang-22")
+    }
+
+    fn fault_of_clang(&self, deed: &str) -> Diagnostic {
+        let error = error!("clang {deed} `{}`", self.name());
+        error.help(match self.is_named_22() {
+            true => clang::HOW_TO_GET_23,
+            false => "this is a fault of clang; write the construct in another way, or use dxc",
+        })
+    }
+}
+
+fn clang_22_warning() -> Diagnostic {
+    Diagnostic::warning("clang 22 lays out some structs and matrices wrongly, without an error")
+        .help(clang::HOW_TO_GET_23)
+}
+
+fn read_plain_file(path: &Path) -> Option<String> {
+    let bytes = path.is_file().then(|| input::read(path).ok())??;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
