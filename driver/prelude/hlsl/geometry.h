@@ -96,3 +96,22 @@ template <typename T> T determinant(matrix<T, 4, 4> m) {
          P_MINOR(0, 0, 3) * P_MINOR(2, 1, 2) + P_MINOR(0, 1, 2) * P_MINOR(2, 0, 3) -
          P_MINOR(0, 1, 3) * P_MINOR(2, 0, 2) + P_MINOR(0, 2, 3) * P_MINOR(2, 0, 1);
 }
+
+//: __each*
+#define P_OPERATION(NAME, RESULT, OP)                                                         \
+  struct __each_##NAME { template <typename T> static RESULT apply(T a, T b) { return a OP b; } };
+P_OPERATION(add, T, +) P_OPERATION(subtract, T, -) P_OPERATION(multiply, T, *)
+P_OPERATION(divide, T, /) P_OPERATION(remainder, T, %) P_OPERATION(left, T, <<) P_OPERATION(right, T, >>)
+P_OPERATION(and, T, &) P_OPERATION(or, T, |) P_OPERATION(xor, T, ^)
+P_OPERATION(equal, int, ==) P_OPERATION(unequal, int, !=) P_OPERATION(less, int, <)
+P_OPERATION(greater, int, >) P_OPERATION(at_most, int, <=) P_OPERATION(at_least, int, >=)
+
+template <typename T, int R, int C> T __element_of(P_M m, int i, int j) { return m[i][j]; }
+template <typename T> typename __only_if<__is_arithmetic(T), T>::type __element_of(T x, int, int) { return x; }
+template <typename Operation, typename A, typename B, typename M = __common<__as_number, A, B>,
+          typename T = P_SCALAR_OF(M), int R = __parts<M>::rows, int C = __parts<M>::columns>
+auto __each(A a, B b) -> matrix<__decltype(Operation::apply((T)0, (T)0)), R, C> {
+  matrix<__decltype(Operation::apply((T)0, (T)0)), R, C> result;
+  P_FOR(i, R, P_FOR(j, C, result[i][j] = Operation::apply((T)__element_of(a, i, j), (T)__element_of(b, i, j))))
+  return result;
+}

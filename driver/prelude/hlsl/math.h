@@ -71,7 +71,8 @@ P_FLOATS(P_GIVES, bool, isnan, hlsl_elementwise_isnan) P_OTHERS1(isnan, float)
 P_FLOATS(P_IS_FINITE) P_OTHERS1(isfinite, float)
 
 //: min max
-P_NUMBERS(P_BINARY, min, elementwise_min) P_NUMBERS(P_BINARY, max, elementwise_max)
+P_INTEGERS(P_BINARY, min, elementwise_min) P_REALS(P_BINARY, min, elementwise_minnum)
+P_INTEGERS(P_BINARY, max, elementwise_max) P_REALS(P_BINARY, max, elementwise_maxnum)
 P_OTHERS2(min, number) P_OTHERS2(max, number)
 
 //: clamp

@@ -18,12 +18,12 @@ uint WavePrefixCountBits(bool) P_CALLS("wave.prefix.bit.count");
 P_NUMBERS(P_WAVE_FOLD, WaveActiveSum, active_sum)
 P_NUMBERS(P_WAVE_FOLD, WaveActiveMin, active_min)
 P_NUMBERS(P_WAVE_FOLD, WaveActiveMax, active_max)
-P_MATRIX1(WaveActiveSum) P_MATRIX1(WaveActiveMin) P_MATRIX1(WaveActiveMax)
+P_OTHERS1(WaveActiveSum, number) P_OTHERS1(WaveActiveMin, number) P_OTHERS1(WaveActiveMax, number)
 
 //: WaveActiveProduct WavePrefixSum WavePrefixProduct
 #define P_BY_SIGN(F, KIND, NAME)                                                              \
   P_SIGNED(P_ACROSS_LANES, F, KIND NAME) P_REALS(P_ACROSS_LANES, F, KIND NAME)                \
-  P_UNSIGNED(P_ACROSS_LANES, F, KIND "u" NAME) P_MATRIX1(F)
+  P_UNSIGNED(P_ACROSS_LANES, F, KIND "u" NAME) P_OTHERS1(F, number)
 P_BY_SIGN(WaveActiveProduct, "wave.", "product")
 P_BY_SIGN(WavePrefixSum, "wave.prefix.", "sum")
 P_BY_SIGN(WavePrefixProduct, "wave.prefix.", "product")

@@ -68,7 +68,8 @@ impl Edits {
         let replacements: BTreeMap<_, _> = self.replacements.into_keys().collect();
         for (at, token) in std::mem::take(&mut tokens.0).into_iter().enumerate() {
             let beside = |text: &String| -> Vec<_> {
-                let place = |new: Token| Token { text: new.text, is_transposed: false, ..token.clone() };
+                let place =
+                    |new: Token| Token { text: new.text, is_transposed: false, ..token.clone() };
                 lex(text).into_iter().map(place).collect()
             };
             tokens.0.extend(before.get(&at).into_iter().flatten().copied().flat_map(beside));

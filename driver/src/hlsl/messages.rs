@@ -1,4 +1,4 @@
-//! Gives clang's messages about printed tokens the user's files, lines and columns.
+//! Puts clang's messages in the user's terms: files, lines and columns, and nothing of ours.
 
 use std::fmt::Write;
 
@@ -37,4 +37,16 @@ pub fn relocate(messages: &str, tokens: &Tokens, read: &dyn Fn(&str) -> Option<S
 fn leading_number(text: &str) -> (usize, &str) {
     let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
     (text[..text.len() - rest.len()].parse().unwrap_or(0), rest)
+}
+
+/// Leaves out what is about our prelude and our options, and not about the source.
+pub fn without_noise(messages: &str) -> String {
+    let is_about_version = |line: &str| line.contains("support for HLSL language version");
+    let miscounts = messages.lines().any(is_about_version);
+    let is_noise = |line: &&str| {
+        line.starts_with("In file included from <built-in>")
+            || is_about_version(line)
+            || (miscounts && line.trim_end().ends_with(" generated."))
+    };
+    messages.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
 }

@@ -38,7 +38,7 @@ pub struct HlslOptions {
     includes: Vec<PathBuf>,
 
     /// From 1 to 3, also run LLVM's optimizer at this level
-    #[cfg_attr(feature = "cli", arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "d"]))]
+    #[cfg_attr(feature = "cli", arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "4", "d"]))]
     level: Option<String>,
 
     /// The language's version, such as 2018 or 202x [default: 2021]
@@ -69,6 +69,10 @@ pub struct HlslOptions {
     #[cfg_attr(feature = "cli", arg(long))]
     no_warnings: bool,
 
+    /// Accepted as by dxc; no debug information is written
+    #[cfg_attr(feature = "cli", arg(long = "Zi"))]
+    _debug_information: bool,
+
     /// Give an argument to clang's front end
     #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]
     front_end: Vec<OsString>,
@@ -95,7 +99,7 @@ impl HlslOptions {
     }
 
     pub fn optimization_level(&self) -> u8 {
-        self.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(0)
+        self.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(0).min(3)
     }
 
     fn entry(&self) -> &str {

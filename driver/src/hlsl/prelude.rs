@@ -36,7 +36,9 @@ pub fn lean<'a>(source: impl Iterator<Item = &'a str>) -> String {
             None => wanted.contains(name),
         };
         if section.names.iter().any(is_wanted) {
-            wanted.extend(section.text.lines().filter(|line| !line.starts_with("//")).flat_map(words));
+            wanted.extend(
+                section.text.lines().filter(|line| !line.starts_with("//")).flat_map(words),
+            );
             kept.insert(0, section.text.as_str());
         }
     }
@@ -48,7 +50,8 @@ fn framed(body: &str) -> String {
     let is_include = |line: &&str| line.starts_with("#include");
     let lines = || FRAME.split_inclusive('\n');
     let after = lines().skip_while(|line| !is_include(line)).skip_while(is_include);
-    let text: String = lines().take_while(|line| !is_include(line)).chain([body]).chain(after).collect();
+    let text: String =
+        lines().take_while(|line| !is_include(line)).chain([body]).chain(after).collect();
     let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define P_")?).next());
     let undefines: String = macros.map(|name| format!("#undef P_{name}\n")).collect();
     text + &undefines

@@ -22,8 +22,8 @@ pub fn parse(output: &str, read: &dyn Fn(&str) -> Option<String>) -> Tokens {
             let original: &Vec<Token> = originals
                 .entry(file.clone())
                 .or_insert_with(|| lex(&read(&file).unwrap_or_default()));
-            let [start, end] =
-                [line, line.saturating_add(1)].map(|line| original.partition_point(|it| it.line < line));
+            let [start, end] = [line, line.saturating_add(1)]
+                .map(|line| original.partition_point(|it| it.line < line));
             restore_columns(&mut new, &original[start..end]);
         }
         tokens.extend(new.into_iter().map(|token| Token { file: file.clone(), line, ..token }));
@@ -82,7 +82,9 @@ mod tests {
     #[test]
     fn tokens_get_their_columns_back() {
         let original = "\n\tx   = /* c */ TWO   *  y + TWO;";
-        let tokens = parse("# 2 \"\\303\\251.h\" 1\n x = (1 + 1) * y + (1 + 1);", &|_| Some(original.into()));
+        let tokens = parse("# 2 \"\\303\\251.h\" 1\n x = (1 + 1) * y + (1 + 1);", &|_| {
+            Some(original.into())
+        });
         let column = |text| tokens.0.iter().find(|token| token.text == text).unwrap().column;
         assert_eq!(["x", "=", "(", "y", ";"].map(column), [2, 6, 16, 25, 32]);
         assert_eq!((&*tokens.0[0].file, tokens.0[0].line), ("é.h", 2));

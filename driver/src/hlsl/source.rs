@@ -41,7 +41,8 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
-        let (text, included, adapted) = (input::read(path)?, RefCell::default(), RefCell::default());
+        let (text, included, adapted) =
+            (input::read(path)?, RefCell::default(), RefCell::default());
         let source = Self { options, path, text, is_styled, included, adapted };
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
         if text.trim_ascii().is_empty() {
@@ -75,12 +76,11 @@ impl<'a> Source<'a> {
         let has_crashed = output.status.code().is_none() || messages.contains("Stack dump:");
         if has_crashed {
             tracing::debug!("{messages}");
-            return Err(self.fault_of_clang("crashed on").note(format!("it ended with {}", output.status)));
+            return Err(self
+                .fault_of_clang("crashed on")
+                .note(format!("it ended with {}", output.status)));
         }
-        let is_ours = |line: &&str| line.starts_with("In file included from <built-in>");
-        observer.relay(
-            &messages.split_inclusive('\n').filter(|line| !is_ours(line)).collect::<String>(),
-        );
+        observer.relay(&messages::without_noise(&messages));
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -198,7 +198,7 @@ impl<'a> Source<'a> {
             if output.status.code().is_none() {
                 return Err(self.fault_of_clang("crashed on"));
             }
-            if !adapted.mend_refusals(&tree, &String::from_utf8_lossy(&output.stderr), self.options) {
+            if !adapted.mend_refusals(&tree, &String::from_utf8_lossy(&output.stderr)) {
                 break;
             }
         }
@@ -215,18 +215,23 @@ impl<'a> Source<'a> {
     /// Also notes the files that the preprocessor reads.
     fn run_on_source(&self, prelude: &str, arguments: &[&str]) -> Fallible<Output> {
         let list = clang::temporary(b"")?;
-        let mut arguments = self.front_end(arguments, false);
-        arguments.extend(["-sys-header-deps".into(), "-header-include-file".into(), list.path().into()]);
+        let mut arguments = self.front_end(arguments);
+        arguments.extend([
+            "-sys-header-deps".into(),
+            "-header-include-file".into(),
+            list.path().into(),
+        ]);
         let text = if self.is_stream() { Text::Stream(&self.text) } else { Text::File(self.path) };
         let output = clang::run(self.options, &text, prelude, &arguments)?;
         let paths = input::read(list.path())?;
-        let paths = paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(OsStr::from_bytes(path)));
+        let paths =
+            paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(OsStr::from_bytes(path)));
         self.included.replace(paths.filter(|path| path.is_file() && path != self.path).collect());
         Ok(output)
     }
 
     fn run_on_tokens(&self, adapted: &Adapted, arguments: &[&str]) -> Fallible<Output> {
-        let mut arguments = self.front_end(arguments, adapted.keywords.has_precise);
+        let mut arguments = self.front_end(arguments);
         arguments.push("-fno-caret-diagnostics".into());
         arguments.push(format!("-fmatrix-memory-layout={}", adapted.order.name()).into());
         let (text, prelude) = (adapted.tokens.print(), prelude::lean(adapted.tokens.texts()));
@@ -238,12 +243,10 @@ impl<'a> Source<'a> {
         Ok(output)
     }
 
-    fn front_end(&self, arguments: &[&str], is_precise: bool) -> Vec<OsString> {
+    fn front_end(&self, arguments: &[&str]) -> Vec<OsString> {
         let colours = self.is_styled && !arguments.contains(&"-ast-dump");
-        let switches = [
-            ("-fcolor-diagnostics", colours),
-            ("-ffp-contract=off", is_precise || self.options.ieee_strict),
-        ];
+        let switches =
+            [("-fcolor-diagnostics", colours), ("-ffp-contract=off", self.options.ieee_strict)];
         let switches = switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name));
         switches.chain(arguments.iter().copied()).map(OsString::from).collect()
     }

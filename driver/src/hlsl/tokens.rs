@@ -51,7 +51,8 @@ pub fn lex(text: &str) -> Vec<Token> {
         let length = if gap > 0 { gap } else { token_length(rest) };
         let piece = &rest[..length];
         if gap == 0 {
-            let (text, file, column) = (piece.to_owned(), file.clone(), (at - line_start + 1) as u32);
+            let (text, file, column) =
+                (piece.to_owned(), file.clone(), (at - line_start + 1) as u32);
             tokens.push(Token { text, file, line, column, is_transposed: false });
         }
         for (offset, _) in piece.bytes().enumerate().filter(|&(_, byte)| byte == b'\n') {

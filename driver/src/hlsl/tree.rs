@@ -40,7 +40,8 @@ impl Cursor {
         }
         let name_end = if text.starts_with('<') { text.find('>')? + 1 } else { text.find(':')? };
         let (name, rest) = text.split_at(name_end);
-        let after = rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
+        let after =
+            rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
         let first = rest[..rest.len() - after.len()].split(':').nth(1)?.parse().ok()?;
         *text = after;
         match name {
@@ -110,9 +111,8 @@ fn mend_end(entries: &mut [Entry<'_>], index: usize, tokens: &Tokens) {
     let entry = &entries[index];
     let range_of = |child: Option<&usize>| entries[*child?].range.clone();
     let end = match entry.kind {
-        "MatrixSingleSubscriptExpr" => {
-            range_of(entry.children.first()).and_then(|matrix| Some(tokens.partner(matrix.end)? + 1))
-        }
+        "MatrixSingleSubscriptExpr" => range_of(entry.children.first())
+            .and_then(|matrix| Some(tokens.partner(matrix.end)? + 1)),
         kind if kind.ends_with("Operator") || kind.ends_with("CastExpr") => {
             range_of(entry.children.last()).map(|last| last.end)
         }

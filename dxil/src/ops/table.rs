@@ -70,7 +70,7 @@ ops! {
     Fma = 47: op(&TERTIARY, DOUBLE).sets(Flags::DOUBLE_EXTENSIONS),
     IMad = 48: op(&TERTIARY, INTS),
     UMad = 49: op(&TERTIARY, INTS),
-    Msad = 50: op(&TERTIARY, I32),
+    Msad = 50: op(&TERTIARY, I32).sets(Flags::MSAD),
     Dot2 = 54: op(&DOT2, SHORT_FLOATS),
     Dot3 = 55: op(&DOT3, SHORT_FLOATS),
     Dot4 = 56: op(&DOT4, SHORT_FLOATS),

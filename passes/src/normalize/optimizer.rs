@@ -21,28 +21,31 @@ const OUR_FENCE: &str = "dxil.guard";
 const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
     instcombine<no-verify-fixpoint>,reassociate,instcombine<no-verify-fixpoint>,dse)";
 
-/// An inner loop may have a known count only once the outer one is unrolled, and its arrays are in
-/// registers.
-const UNROLLING: &str = "function(sroa<preserve-cfg>,instsimplify,loop(loop-rotate),\
-    loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,sroa<preserve-cfg>,instsimplify)";
+/// No wave operation changes its threads when a loop of a known count is unrolled.
+const UNROLLING: &str = "loop(loop-rotate,loop-unroll-full),sroa<preserve-cfg>,instsimplify";
 
 /// Unrolls the loops of HLSL that are marked `[unroll]`. Needs: inlined code.
 pub fn unroll(module: &mut Module) -> Outcome {
     if !module.inspect(|view| view.has_module_flag(UNROLL_FLAG)) {
         return Ok(());
     }
-    run_stock(module, UNROLLING)?;
-    hints::strip(module)
+    // A count may be known only once an earlier loop's array is in registers.
+    run_stock(module, &format!("function(instsimplify,{UNROLLING},{UNROLLING})"))?;
+    strip_new_hints(module)
 }
 
 /// Needs: inlined code without hints, so that no `nnan` or `ninf` is exploited.
 pub fn optimize(module: &mut Module, level: u8) -> Outcome {
     let is_wave_operation = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Wave);
     match module.inspect(|view| view.functions().any(is_wave_operation)) {
-        true => run_stock(module, KEEPING_BRANCHES)?,
+        true => unroll(module).and_then(|()| run_stock(module, KEEPING_BRANCHES))?,
         false => run_stock(module, &format!("default<O{level}>"))?,
     }
-    // The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
+    strip_new_hints(module)
+}
+
+/// The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
+fn strip_new_hints(module: &mut Module) -> Outcome {
     module.rewrite(|b, instruction| {
         if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
             b.set_fast_math(instruction, FastMath::FAST);

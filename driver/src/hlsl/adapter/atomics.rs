@@ -66,12 +66,16 @@ fn object_start(tokens: &Tokens, end: usize) -> Option<usize> {
 pub fn on_components(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
     let is_destination = |node: &Node<'_>| {
         let mut before = (0..node.start()).rev().skip_while(|&at| tokens.text(at) == "(");
-        let is_whole = node.range().is_some_and(|range| matches!(tokens.text(range.end), "," | ")"));
+        let is_whole =
+            node.range().is_some_and(|range| matches!(tokens.text(range.end), "," | ")"));
         is_whole && before.next().is_some_and(|at| tokens.text(at).starts_with("Interlocked"))
     };
-    for node in tree.of_kind(&["ExtVectorElementExpr", "ArraySubscriptExpr"]).filter(is_destination) {
+    for node in tree.of_kind(&["ExtVectorElementExpr", "ArraySubscriptExpr"]).filter(is_destination)
+    {
         let vector = node.child(0).filter(|&it| Shape::of(it).is_some_and(Shape::is_vector));
-        let Some((vector, range)) = vector.and_then(Node::range).zip(node.range()) else { continue };
+        let Some((vector, range)) = vector.and_then(Node::range).zip(node.range()) else {
+            continue;
+        };
         let last = range.end - 1;
         match component(tokens.text(last)) {
             Some(index) => edits.replace(last, format!("{index})")),

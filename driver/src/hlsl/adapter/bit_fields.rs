@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use llvm::diagnostic::Fallible;
 
-use super::declarations::{Declaration, Struct, mentions, structs, types_holding};
+use super::declarations::{Struct, mentions, structs, types_holding};
 use super::types::Shape;
 use crate::hlsl::HlslOptions;
 use crate::hlsl::edits::Edits;
@@ -30,33 +30,44 @@ pub fn are_declared(tokens: &Tokens) -> bool {
     structs(tokens).any(|it| has_bit_field(tokens, &it))
 }
 
-/// Aligns each field that begins a word.
+/// Aligns each field that begins a word, and the member after a word that is not full.
 pub fn keep_in_words(tokens: &Tokens, options: &HlslOptions, edits: &mut Edits) -> Fallible {
+    let aligned = |bits: u32| format!("__attribute__((aligned({})))", bits / 8);
     for it in structs(tokens).filter(|it| has_bit_field(tokens, it)) {
+        let members: Vec<_> = it.fields(tokens).map(|field| field.qualifiers.start).collect();
         let (mut word, mut free) = (0, 0);
-        for colon in tokens.level(it.body + 1).filter(|&at| matches!(tokens.text(at), ":" | ";")) {
-            let start = it.statements(tokens).take_while(|&start| start <= colon).last();
-            let statement = start.unwrap_or(colon)..colon;
-            let is_field = tokens.text(colon) == ":" && is_bit_field(tokens, colon - 1);
-            if !is_field || tokens.text(statement.start) == "enum" {
-                let is_plain = |field: &Declaration| {
-                    field.qualifiers.start == statement.start && !is_bit_field(tokens, field.names[0])
-                };
-                free *= u32::from(!it.fields(tokens).any(|field| is_plain(&field)));
+        for start in it.statements(tokens) {
+            // A field without a name is no declaration.
+            if !members.contains(&start) && tokens.text(start + 1) != ":" {
                 continue;
             }
-            let end = tokens.level(colon).find(|&at| matches!(tokens.text(at), "," | ";")).unwrap_or(colon);
-            let Some(width) = constant(tokens, colon + 1..end) else {
-                return Err(tokens
-                    .error(colon + 1, "the width of this bit field is not a plain number")
-                    .help("write it as a decimal number, or as a constant that is one"));
-            };
-            let bits = bits_of(tokens, statement, options);
-            if bits != word || width > free || width == 0 {
-                (word, free) = (bits, bits);
-                edits.append(end - 1, format!("__attribute__((aligned({})))", bits / 8));
+            let parts =
+                || tokens.level(start).take_while(|&at| tokens.before(at) != ";" || at == start);
+            for end in parts().filter(|&at| matches!(tokens.text(at), "," | ";")) {
+                let declarator = parts().filter(|&at| at < end).collect::<Vec<_>>();
+                let mut declarator =
+                    declarator.into_iter().rev().take_while(|&at| tokens.text(at) != ",");
+                let colon =
+                    declarator.find(|&at| tokens.text(at) == ":" && is_bit_field(tokens, at - 1));
+                let Some(colon) = colon else {
+                    if word > 0 {
+                        edits.prepend(start, aligned(word));
+                    }
+                    (word, free) = (0, 0);
+                    continue;
+                };
+                let width = constant(tokens, colon + 1..end).ok_or_else(|| {
+                    tokens
+                        .error(colon + 1, "the width of this bit field is not a plain number")
+                        .help("write it as a decimal number, or as a constant that is one")
+                })?;
+                let bits = bits_of(tokens, start..colon, options);
+                if bits != word || width > free || width == 0 {
+                    edits.append(end - 1, aligned(bits.max(word)));
+                    (word, free) = (bits, bits);
+                }
+                free = free.saturating_sub(width);
             }
-            free = free.saturating_sub(width);
         }
     }
     Ok(())
@@ -66,8 +77,14 @@ pub fn keep_in_words(tokens: &Tokens, options: &HlslOptions, edits: &mut Edits) 
 fn constant(tokens: &Tokens, range: Range<usize>) -> Option<u32> {
     let text = tokens.spell(range);
     let text = text.trim_matches(['(', ')', ' ']);
-    let number = |text: &str| text.trim_end_matches(['u', 'U']).parse().ok().filter(|_| text == "0" || !text.starts_with('0'));
-    let definitions: Vec<_> = tokens.find(|it| it == text).filter(|&at| tokens.text(at + 1) == "=").collect();
+    let number = |text: &str| {
+        text.trim_end_matches(['u', 'U'])
+            .parse()
+            .ok()
+            .filter(|_| text == "0" || !text.starts_with('0'))
+    };
+    let definitions: Vec<_> =
+        tokens.find(|it| it == text).filter(|&at| tokens.text(at + 1) == "=").collect();
     match definitions[..] {
         [at] if matches!(tokens.text(at + 3), ";" | "," | "}") => number(tokens.text(at + 2)),
         _ => number(text),
@@ -76,7 +93,8 @@ fn constant(tokens: &Tokens, range: Range<usize>) -> Option<u32> {
 
 /// The width of the type that a statement begins with, through `typedef` and `enum`.
 fn bits_of(tokens: &Tokens, statement: Range<usize>, options: &HlslOptions) -> u32 {
-    let mut at = statement.clone().find(|&at| tokens.text(at) != "const").unwrap_or(statement.start);
+    let mut at =
+        statement.clone().find(|&at| tokens.text(at) != "const").unwrap_or(statement.start);
     loop {
         if let Some(shape) = Shape::of_name(tokens.text(at), options) {
             return shape.bits();
@@ -93,13 +111,18 @@ fn bits_of(tokens: &Tokens, statement: Range<usize>, options: &HlslOptions) -> u
 
 pub fn refuse_casts(tokens: &Tokens, tree: &Tree<'_>) -> Fallible {
     let names = types_holding(tokens, |it| has_bit_field(tokens, it));
-    let casts = tree.nodes().filter(|it| it.says("<HLSLElementwiseCast>") || it.says("<HLSLAggregateSplatCast>"));
+    let casts = tree
+        .nodes()
+        .filter(|it| it.says("<HLSLElementwiseCast>") || it.says("<HLSLAggregateSplatCast>"));
     for cast in casts {
         let Some(operand) = cast.child(0) else { continue };
         let is_zero = operand.bare().range().is_some_and(|range| tokens.spell(range) == "0");
         if !is_zero && [cast, operand].iter().any(|node| mentions(node.type_name(), &names)) {
             return Err(tokens
-                .error(cast.start(), "clang cannot cast to or from a struct of bit fields as dxc does")
+                .error(
+                    cast.start(),
+                    "clang cannot cast to or from a struct of bit fields as dxc does",
+                )
                 .help("move the fields one by one, with shifts"));
         }
     }

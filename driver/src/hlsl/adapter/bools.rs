@@ -23,7 +23,9 @@ pub fn may_be_folded(tokens: &Tokens, options: &HlslOptions) -> bool {
     }
     let is_vector = |at: usize| {
         let text = tokens.text(at);
-        vectors.contains(&text) || shape(text).is_some_and(Shape::is_vector) || text.contains(".xx")
+        vectors.contains(&text)
+            || shape(text).is_some_and(Shape::is_vector)
+            || text.contains(".xx")
             || (tokens.before(at) == "." && text.starts_with("xx"))
     };
     let is_variable = |at: usize| {
@@ -32,7 +34,8 @@ pub fn may_be_folded(tokens: &Tokens, options: &HlslOptions) -> bool {
         is_word(text) && !is_known && tokens.before(at) != "."
     };
     let is_constant_vector = |operator: usize| {
-        let end = if tokens.text(operator) == "?" { operator } else { operand_end(tokens, operator) };
+        let end =
+            if tokens.text(operator) == "?" { operator } else { operand_end(tokens, operator) };
         let mut operands = operand_start(tokens, operator)..end;
         operands.clone().any(is_vector) && !operands.any(is_variable)
     };
@@ -67,16 +70,21 @@ pub fn count_as_numbers(tree: &Tree<'_>, edits: &mut Edits) {
         }
     };
     let is_bool = |node: Node<'_>| Shape::of(node).is_some_and(|shape| shape.scalar == "bool");
-    let is_numbers = |node: Node<'_>| Shape::of(node).is_some_and(Shape::is_vector) && !is_bool(node);
+    let is_numbers =
+        |node: Node<'_>| Shape::of(node).is_some_and(Shape::is_vector) && !is_bool(node);
     for node in tree.of_kind(&["BinaryOperator", "UnaryOperator", "ConditionalOperator"]) {
         let operator = node.operator();
         if ARITHMETIC.contains(&operator) && is_bool(node) {
-            node.children().map(Node::written).filter(|&it| is_bool(it)).for_each(|it| cast(it, "int"));
+            node.children()
+                .map(Node::written)
+                .filter(|&it| is_bool(it))
+                .for_each(|it| cast(it, "int"));
         } else if (COMPARISONS.contains(&operator) || operator == "!") && is_numbers(node) {
             if let Some(range) = node.range() {
                 masks.push(range);
             }
-        } else if let Some(condition) = node.child(0).filter(|_| node.kind() == "ConditionalOperator")
+        } else if let Some(condition) =
+            node.child(0).filter(|_| node.kind() == "ConditionalOperator")
             && is_numbers(condition)
         {
             cast(condition, "bool");

@@ -32,7 +32,10 @@ fn mark_everywhere(tokens: &Tokens, name: usize, edits: &mut Edits) {
         let is_declaration = is_word(tokens.before(at)) && tokens.before(at) != "return";
         match tokens.text(end + 1) {
             "{" if at == name || is_outside(at) => edits.append(end, "const"),
-            ";" if is_declaration && is_in_no_function(tokens, at) && tokens.enclosing(at).is_some() => {
+            ";" if is_declaration
+                && is_in_no_function(tokens, at)
+                && tokens.enclosing(at).is_some() =>
+            {
                 edits.append(end, "const");
             }
             _ => {}

@@ -31,11 +31,13 @@ impl Declaration {
 
     pub fn at(tokens: &Tokens, start: usize) -> Option<Self> {
         let is_qualifier = |at: usize| {
-            QUALIFIERS.contains(&tokens.text(at)) && (is_word(tokens.text(at + 1)) || tokens.text(at + 1) == "::")
+            QUALIFIERS.contains(&tokens.text(at))
+                && (is_word(tokens.text(at + 1)) || tokens.text(at + 1) == "::")
         };
         let type_start = (start..).find(|&at| !is_qualifier(at))?;
         let ty = type_start..type_end(tokens, type_start)?;
-        let first = (ty.end..).find(|&at| !is_qualifier(at)).filter(|&at| is_word(tokens.text(at)))?;
+        let first =
+            (ty.end..).find(|&at| !is_qualifier(at)).filter(|&at| is_word(tokens.text(at)))?;
         let mut names = vec![first];
         let is_parameter = tokens.before(start) == "," || tokens.before(start) == "(";
         if !is_parameter && tokens.text(first + 1) != "(" {
@@ -56,7 +58,8 @@ impl Declaration {
 }
 
 fn type_end(tokens: &Tokens, start: usize) -> Option<usize> {
-    let mut at = start + usize::from(matches!(tokens.text(start), "struct" | "class" | "enum" | "::"));
+    let mut at =
+        start + usize::from(matches!(tokens.text(start), "struct" | "class" | "enum" | "::"));
     if tokens.text(at) == "unsigned" && tokens.text(at + 1).starts_with("int") {
         at += 1;
     }
@@ -96,11 +99,14 @@ pub fn reached_by(tokens: &Tokens, at: usize) -> Vec<Declaration> {
     let (mut found, mut waiting) = (Vec::<Declaration>::new(), vec![at]);
     while let Some(at) = waiting.pop() {
         let mut aliases = Vec::new();
-        if let Some(equals) = (0..at).rev().find(|&at| matches!(tokens.text(at), "=" | ";" | "{" | "}"))
+        if let Some(equals) =
+            (0..at).rev().find(|&at| matches!(tokens.text(at), "=" | ";" | "{" | "}"))
             && tokens.text(equals.wrapping_sub(2)) == "using"
         {
             aliases.push(equals - 1);
-        } else if let Some(declaration) = Declaration::around(tokens, at).filter(|it| at < it.names[0]) {
+        } else if let Some(declaration) =
+            Declaration::around(tokens, at).filter(|it| at < it.names[0])
+        {
             match declaration.says(tokens, "typedef") {
                 true => aliases = declaration.names,
                 false => found.push(declaration),
@@ -135,7 +141,8 @@ impl Struct {
         let mut is_first = true;
         tokens.level(self.body + 1).filter(move |&at| {
             let text = tokens.text(at);
-            let is_attribute = text == "[" || text == "__attribute__" || tokens.before(at) == "__attribute__";
+            let is_attribute =
+                text == "[" || text == "__attribute__" || tokens.before(at) == "__attribute__";
             let is_start = is_first && !is_attribute && !text.starts_with('#');
             let ends_function = text == "{" && matches!(tokens.before(at), ")" | "const");
             is_first = (is_first && !is_start) || text == ";" || ends_function;
@@ -157,7 +164,8 @@ pub fn types_holding(tokens: &Tokens, test: impl Fn(&Struct) -> bool) -> Vec<&st
     let mut names = Vec::new();
     for it in structs(tokens) {
         let end = tokens.partner(it.body).unwrap_or(it.body);
-        let mentions = |range: Range<usize>| range.into_iter().any(|at| names.contains(&tokens.text(at)));
+        let mentions =
+            |range: Range<usize>| range.into_iter().any(|at| names.contains(&tokens.text(at)));
         let bases = it.name.unwrap_or(it.body)..it.body;
         if test(&it) || mentions(bases) || it.fields(tokens).any(|field| mentions(field.ty)) {
             names.push(tokens.text(it.name.unwrap_or(end + 1)));

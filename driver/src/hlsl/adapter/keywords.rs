@@ -16,13 +16,21 @@ pub fn take_out(tokens: &Tokens, edits: &mut Edits) -> Keywords {
     // Most are ordinary names too. Only a keyword has a type after it, and then a name.
     let qualifies = |at: usize| {
         is_word(tokens.text(at + 1))
-            && Declaration::around(tokens, at).is_some_and(|it| at < it.names[0] && it.ty.start != at)
+            && Declaration::around(tokens, at)
+                .is_some_and(|it| at < it.names[0] && it.ty.start != at)
     };
     for at in tokens.all() {
         let keyword = match tokens.text(at) {
             "globallycoherent" => Some(ResourceKeyword::GloballyCoherent),
             "unorm" => Some(ResourceKeyword::UNorm),
             "snorm" => Some(ResourceKeyword::SNorm),
+            // Clang leaves out an unused function, and the mark with it.
+            "precise" if qualifies(at) && !is_in_no_function(tokens, at) => {
+                edits.replace(at, "");
+                let start = Declaration::around(tokens, at).map_or(at, |it| it.qualifiers.start);
+                edits.prepend(start, "__attribute__((annotate(\"precise\")))");
+                continue;
+            }
             "precise" if qualifies(at) => {
                 keywords.has_precise = true;
                 None
@@ -34,7 +42,9 @@ pub fn take_out(tokens: &Tokens, edits: &mut Edits) -> Keywords {
         if let Some(keyword) = keyword {
             let names = reached_by(tokens, at).into_iter().flat_map(|it| it.names);
             let resources = names.filter(|&name| is_in_no_function(tokens, name));
-            keywords.resources.extend(resources.map(|name| (tokens.text(name).to_owned(), keyword)));
+            keywords
+                .resources
+                .extend(resources.map(|name| (tokens.text(name).to_owned(), keyword)));
         }
     }
     keywords

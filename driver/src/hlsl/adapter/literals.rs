@@ -1,13 +1,15 @@
 //! Up to HLSL 2021, a literal without a suffix takes the type of what it meets. For clang it has 32
-//! bits: too few beside a 64-bit value, and too many beside a 16-bit one.
+//! bits: too few beside a 64-bit value, too many beside a 16-bit one, and at times the wrong sign.
 
 use super::types::Shape;
 use crate::hlsl::HlslOptions;
 use crate::hlsl::edits::Edits;
-use crate::hlsl::tokens::{Tokens, is_number};
+use crate::hlsl::tokens::{Tokens, is_number, is_word};
 use crate::hlsl::tree::{Node, Tree};
 
 const ARITHMETIC: [&str; 11] = ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "~"];
+
+const CASTS: [&str; 3] = ["<FloatingCast>", "<IntegralCast>", "<IntegralToFloating>"];
 
 /// The library's functions whose operands all take one type.
 #[rustfmt::skip]
@@ -17,7 +19,8 @@ const OF_ONE_TYPE: [&str; 13] = [
 
 fn is_plain(text: &str) -> bool {
     let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-    let last = |letter: char| letter == '.' || letter.is_digit(if is_hexadecimal { 16 } else { 10 });
+    let last =
+        |letter: char| letter == '.' || letter.is_digit(if is_hexadecimal { 16 } else { 10 });
     is_number(text) && text.ends_with(last)
 }
 
@@ -25,18 +28,37 @@ fn is_inexact(text: &str) -> bool {
     text.parse::<f64>().is_ok_and(|value| f64::from(value as f32) != value)
 }
 
+/// The value of an integer without a suffix.
+fn integer(text: &str) -> Option<u64> {
+    match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(digits) => u64::from_str_radix(digits, 16).ok(),
+        None => text.parse().ok(),
+    }
+}
+
 pub fn may_change(tokens: &Tokens, options: &HlslOptions) -> bool {
-    let has = |test: fn(Shape) -> bool| tokens.has(|text| Shape::of_name(text, options).is_some_and(test));
-    let is_computed = |at: usize| {
-        let next = (at + 1..).find(|&at| !matches!(tokens.text(at), ")")).unwrap_or(at);
-        let other = (next + 1..).find(|&at| !matches!(tokens.text(at), "(" | "-")).unwrap_or(at);
-        ARITHMETIC.contains(&tokens.text(next)) && is_plain(tokens.text(other))
+    let has = |test: fn(Shape) -> bool| {
+        tokens.has(|text| Shape::of_name(text, options).is_some_and(test))
     };
-    let is_negated = |at: usize| matches!(tokens.before(at), "-" | "~") && tokens.text(at).len() > 9;
+    let has_64_bits = has(|it| it.bits() == 64);
+    let is_large = |value: u64| value > i32::MAX as u64;
+    let matters = |at: usize| {
+        let next = (at + 1..).find(|&at| tokens.text(at) != ")").unwrap_or(at);
+        let other = (next + 1..).find(|&at| !matches!(tokens.text(at), "(" | "-")).unwrap_or(at);
+        let (operator, other) = (tokens.text(next), tokens.text(other));
+        match (integer(tokens.text(at)), operator, integer(other)) {
+            (Some(value), ..) if is_large(value) => true,
+            _ if has_64_bits && ARITHMETIC.contains(&operator) && is_plain(other) => true,
+            (Some(_), "<<" | ">>", None) => is_word(other),
+            (Some(value), "<<", Some(count)) => is_large(value << count.min(32)),
+            (Some(value), "*", Some(factor)) => is_large(value.saturating_mul(factor)),
+            _ => false,
+        }
+    };
     let has_doubles = has(|it| it.scalar == "double") || tokens.has(|text| text == "asdouble");
     (has(|it| it.bits() == 16) && tokens.has(is_plain))
         || (has_doubles && tokens.has(|text| is_plain(text) && is_inexact(text)))
-        || (has(|it| it.bits() == 64) && tokens.find(is_plain).any(|at| is_computed(at) || is_negated(at)))
+        || tokens.find(is_plain).any(matters)
 }
 
 pub fn adopt_types(tokens: &Tokens, tree: &Tree<'_>, options: &HlslOptions, edits: &mut Edits) {
@@ -45,7 +67,7 @@ pub fn adopt_types(tokens: &Tokens, tree: &Tree<'_>, options: &HlslOptions, edit
         let is_operation = node.kind() == "BinaryOperator"
             && !matches!(node.operator(), "=" | "," | "&&" | "||" | "<<" | ">>");
         match node.kind() {
-            _ if node.says("<FloatingCast>") || node.says("<IntegralCast>") => {
+            _ if CASTS.iter().any(|cast| node.says(cast)) => {
                 if let Some((operand, shape)) = node.child(0).zip(Shape::of(node)) {
                     literals.widen(operand, shape);
                 }
@@ -59,6 +81,7 @@ pub fn adopt_types(tokens: &Tokens, tree: &Tree<'_>, options: &HlslOptions, edit
                     arguments.into_iter().for_each(|argument| literals.widen(argument, shape));
                 }
             }
+            _ if matches!(node.operator(), "<<" | ">>") => _ = literals.shift(node),
             _ if is_operation => literals.narrow(&node.children().collect::<Vec<_>>()),
             _ => {}
         }
@@ -88,38 +111,66 @@ impl Literals<'_> {
     }
 
     fn widen(&mut self, operand: Node<'_>, to: Shape) {
-        let Some(literals) = self.of(operand).filter(|_| to.bits() == 64) else { return };
-        let is_alone = operand.bare().kind().ends_with("Literal");
-        for literal in literals {
-            let text = self.tokens.text(literal.start());
-            let is_exact = (is_alone || operand.bare().operator() == "-" && operand.bare().child(1).is_none()) && !is_inexact(text);
-            match literal.kind() {
-                "FloatingLiteral" if to.is_float() && !is_exact => {
-                    self.edits.replace(literal.start(), format!("{text}L"));
-                }
-                "IntegerLiteral" if !to.is_float() && !is_alone => {
-                    self.edits.replace(literal.start(), format!("{text}l"));
-                }
-                _ => {}
+        let Some(literals) = self.of(operand) else { return };
+        let (whole, is_alone) = (operand.bare(), literals.len() == 1);
+        let is_small = |it: &Node<'_>| Shape::of(*it).is_some_and(|shape| shape.scalar == "int");
+        let is_exact = match whole.kind() {
+            "IntegerLiteral" => true,
+            _ if Shape::of(whole).is_some_and(Shape::is_float) => {
+                to.bits() < 64 || (is_alone && !is_inexact(self.tokens.text(literals[0].start())))
+            }
+            _ => (to.bits() < 64 && !to.is_float()) || (is_alone && literals.iter().all(is_small)),
+        };
+        let is_float = Shape::of(whole).is_some_and(Shape::is_float);
+        for literal in literals.into_iter().filter(|_| !is_exact) {
+            if is_float == (literal.kind() == "FloatingLiteral") {
+                self.edits
+                    .replace(literal.start(), format!("{}L", self.tokens.text(literal.start())));
             }
         }
     }
 
-    /// Casts the literals among the operands, if all the others have one 16-bit scalar.
+    /// Casts the literals among the operands to the one scalar that the others have.
     fn narrow(&mut self, operands: &[Node<'_>]) {
         let (literals, others): (Vec<_>, Vec<_>) =
             operands.iter().map(|it| it.written()).partition(|&it| self.of(it).is_some());
         let shapes: Option<Vec<_>> = others.into_iter().map(|it| self.shape_for_dxc(it)).collect();
         let Some([shape, rest @ ..]) = shapes.as_deref() else { return };
-        if shape.bits() != 16 || !self.options.enable_16bit_types || rest.iter().any(|it| it.scalar != shape.scalar) {
+        if shape.bits() == 64 || rest.iter().any(|it| it.scalar != shape.scalar) {
             return;
         }
+        let scalar = if shape.scalar == "bool" { "int" } else { shape.scalar };
+        let is_short = shape.bits() == 16 && self.options.enable_16bit_types;
         for literal in literals {
-            let is_float = Shape::of(literal).is_some_and(Shape::is_float);
-            // Clang itself converts an integer to the float that it meets.
-            if let Some(range) = literal.range().filter(|_| is_float == shape.is_float()) {
-                self.edits.wrap(range, format!("(({})(", shape.scalar), "))");
+            // Clang itself converts an integer to a float, and an `int` to a `uint`.
+            let differs = |own: Shape| {
+                let is_large = !own.is_float() && own.scalar != "int" && own.scalar != scalar;
+                own.is_float() == shape.is_float() && (is_short || is_large)
+            };
+            if Shape::of(literal).is_some_and(differs) {
+                self.cast(literal, scalar);
             }
+        }
+    }
+
+    /// A literal that is shifted takes the type of the count.
+    fn shift(&mut self, node: Node<'_>) -> Option<()> {
+        let (value, count) = (node.child(0)?.written(), node.child(1)?);
+        let scalar = match self.shape_for_dxc(count)?.scalar {
+            "bool" | "int16_t" => "int",
+            "uint16_t" => "uint",
+            scalar => scalar,
+        };
+        let differs = Shape::of(value)?.scalar != scalar;
+        if differs && self.of(value).is_some() && self.of(count).is_none() {
+            self.cast(value, scalar);
+        }
+        Some(())
+    }
+
+    fn cast(&mut self, node: Node<'_>, scalar: &str) {
+        if let Some(range) = node.range() {
+            self.edits.wrap(range, format!("(({scalar})("), "))");
         }
     }
 

@@ -11,6 +11,13 @@ use crate::hlsl::edits::Edits;
 use crate::hlsl::tokens::{Tokens, lex};
 use crate::hlsl::tree::{Node, Tree};
 
+/// The expressions that name all or a part of their first operand.
+#[rustfmt::skip]
+const PARTS: [&str; 6] = [
+    "ParenExpr", "MatrixSubscriptExpr", "MatrixSingleSubscriptExpr", "MatrixElementExpr",
+    "ExtVectorElementExpr", "ArraySubscriptExpr",
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {
     Rows,
@@ -37,50 +44,35 @@ impl Order {
 }
 
 /// Takes the keywords and pragmas out, marks the matrices that differ, and gives the others' order.
-pub fn settle(tokens: &mut Tokens, mut default: Order, edits: &mut Edits) -> Fallible<Order> {
-    // The declarations whose order the host can see. A keyword counts for more than a pragma.
-    let (mut stored, mut stated) = (Vec::new(), Vec::new());
-    let mut is_stated = false;
-    let seen_by_host = |tokens: &Tokens, at: usize, order: Order| -> Vec<_> {
-        let is_stored = |it: &Declaration| {
-            let is_private = it.says(tokens, "static") || it.says(tokens, "groupshared");
-            !is_private && !it.is_function(tokens) && is_in_no_function(tokens, it.names[0])
-        };
-        reached_by(tokens, at).into_iter().filter(is_stored).map(|it| (it, order)).collect()
-    };
+pub fn settle(tokens: &mut Tokens, option: Order, edits: &mut Edits) -> Fallible<Order> {
     if !tokens.has(|text| Order::of_keyword(text).or(Order::of_pragma(text)).is_some()) {
-        return Ok(default);
+        return Ok(option);
     }
-    // A matrix that is a template's argument has no name to mark.
-    let mut arguments = Vec::new();
+    // A keyword counts for more than a pragma.
+    let (mut implied, mut stated, mut default) = (Vec::new(), Vec::new(), option);
     for at in tokens.all() {
         let text = tokens.text(at);
         if let Some(order) = Order::of_pragma(text) {
             default = order;
             edits.replace(at, "");
         } else if let Some(order) = Order::of_keyword(text) {
-            stated.extend(seen_by_host(tokens, at, order));
+            stated.extend(seen_by_host(tokens, at).map(|it| (it, order)));
             edits.replace(at, "");
-            is_stated = true;
         } else if is_matrix_name(text) {
-            stored.extend(seen_by_host(tokens, at, default));
-            if tokens.before(at) == "<" && !is_stated {
-                arguments.push((at, default));
-            }
-            is_stated = false;
+            // For dxc, the pragma does not reach a template's argument.
+            let order = |it: &Declaration| if is_argument(tokens, it) { option } else { default };
+            implied
+                .extend(seen_by_host(tokens, at).map(|it| (order(&it), it)).map(|it| (it.1, it.0)));
         }
     }
-    stored.retain(|(it, _)| stated.iter().all(|(other, _)| other.names != it.names));
-    stored.extend(stated);
-    let is_argument = |it: &Declaration| {
-        it.ty.clone().any(|at| tokens.text(at) == "<" && tokens.before(at) != "matrix")
-    };
-    let (unnamed, named): (Vec<_>, Vec<_>) = stored.into_iter().partition(|(it, _)| is_argument(it));
-    arguments.extend(unnamed.into_iter().map(|(it, order)| (it.ty.start, order)));
-    let common = arguments.first().map(|it| it.1).or(named.first().map(|it| it.1)).unwrap_or(default);
-    if let Some(&(at, _)) = arguments.iter().find(|it| it.1 != common) {
+    implied.retain(|(it, _)| stated.iter().all(|(other, _)| other.names != it.names));
+    // A template's argument has no name to mark, so the others follow it.
+    let (arguments, named): (Vec<_>, Vec<_>) =
+        implied.into_iter().chain(stated).partition(|(it, _)| is_argument(tokens, it));
+    let common = arguments.first().or(named.first()).map_or(option, |it| it.1);
+    if let Some((it, _)) = arguments.iter().find(|it| it.1 != common) {
         return Err(tokens
-            .error(at, "matrices that are templates' arguments cannot have two orders")
+            .error(it.ty.start, "matrices that are templates' arguments cannot have two orders")
             .help("make this matrix a member of a struct"));
     }
     for name in named.into_iter().filter(|it| it.1 != common).flat_map(|it| it.0.names) {
@@ -89,11 +81,27 @@ pub fn settle(tokens: &mut Tokens, mut default: Order, edits: &mut Edits) -> Fal
     Ok(common)
 }
 
+/// The declarations that the token at `at` is a part of, where the order is more than clang's affair.
+fn seen_by_host(tokens: &Tokens, at: usize) -> impl Iterator<Item = Declaration> {
+    reached_by(tokens, at).into_iter().filter(|it| {
+        let is_private = it.says(tokens, "static") || it.says(tokens, "groupshared");
+        !is_private && !it.is_function(tokens) && is_in_no_function(tokens, it.names[0])
+    })
+}
+
+fn is_argument(tokens: &Tokens, it: &Declaration) -> bool {
+    it.ty.clone().any(|at| tokens.text(at) == "<" && tokens.before(at) != "matrix")
+}
+
 pub fn transpose_uses(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) -> Fallible {
     let is_marked = |at: usize| tokens.0.get(at).is_some_and(|token| token.is_transposed);
     let mut addresses = Vec::new();
-    for node in tree.of_kind(&["VarDecl", "FieldDecl"]).filter(|it| it.name().is_some_and(is_marked)) {
-        let Some(declaration) = Declaration::at(tokens, node.start()).or(Declaration::around(tokens, node.start() + 1)) else {
+    for node in
+        tree.of_kind(&["VarDecl", "FieldDecl"]).filter(|it| it.name().is_some_and(is_marked))
+    {
+        let Some(declaration) =
+            Declaration::at(tokens, node.start()).or(Declaration::around(tokens, node.start() + 1))
+        else {
             return Err(refusal(tokens, node));
         };
         edits.wrap(declaration.ty, "typename ::hlsl::__transposed<", ">::type");
@@ -104,11 +112,14 @@ pub fn transpose_uses(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) -> Fa
         transpose_use(tokens, node, edits).ok_or_else(|| refusal(tokens, node))?;
     }
     // These go through the elements in the order of the declared type.
-    let holders = types_holding(tokens, |it| it.fields(tokens).flat_map(|it| it.names).any(is_marked));
+    let holders =
+        types_holding(tokens, |it| it.fields(tokens).flat_map(|it| it.names).any(is_marked));
     let flattens = |node: &Node<'_>| {
         (node.kind() == "InitListExpr" || node.says("<HLSLElementwiseCast>"))
             && node.contains(&|it| mentions(it.type_name(), &holders))
-            && (mentions(node.type_name(), &holders) || node.says("<HLSLElementwiseCast>") && node.child(0).is_some_and(|it| mentions(it.type_name(), &holders)))
+            && (mentions(node.type_name(), &holders)
+                || node.says("<HLSLElementwiseCast>")
+                    && node.child(0).is_some_and(|it| mentions(it.type_name(), &holders)))
     };
     tree.nodes().find(flattens).map_or(Ok(()), |node| Err(refusal(tokens, node)))
 }
@@ -120,13 +131,18 @@ fn transpose_use(tokens: &Tokens, mut matrix: Node<'_>, edits: &mut Edits) -> Op
         matrix = Some(matrix.parent()).filter(|it| indexes || it.says("<ArrayToPointerDecay>"))?;
     }
     let mut part = matrix;
-    while is_base(part) && (part.parent().says("lvalue") && part.parent().kind().ends_with("Expr")) && part.parent().kind() != "HLSLOutArgExpr" && part.parent().kind() != "OpaqueValueExpr" {
+    while is_base(part) && PARTS.contains(&part.parent().kind()) {
         part = part.parent();
     }
     let (user, range) = (part.parent(), matrix.range()?);
-    if user.kind().ends_with("CastExpr") || user.kind() == "InitListExpr" {
+    if !matrix.says("lvalue") || user.kind().ends_with("CastExpr") || user.kind() == "InitListExpr"
+    {
         edits.wrap(range, "::hlsl::transpose(", ")");
-    } else if part.is(matrix) && is_base(part) && user.operator() == "=" && user.parent().kind().ends_with("Stmt") {
+    } else if part.is(matrix)
+        && is_base(part)
+        && user.operator() == "="
+        && user.parent().kind().ends_with("Stmt")
+    {
         let shape = Shape::of(matrix)?;
         let open = format!("::hlsl::transpose(({})(", shape.spell_with(shape.scalar));
         edits.wrap(user.child(1)?.range()?, open, "))");
@@ -144,6 +160,9 @@ fn transpose_use(tokens: &Tokens, mut matrix: Node<'_>, edits: &mut Edits) -> Op
 
 fn refusal(tokens: &Tokens, node: Node<'_>) -> Diagnostic {
     tokens
-        .error(node.start(), "clang cannot do this with a matrix whose order differs from the others'")
+        .error(
+            node.start(),
+            "clang cannot do this with a matrix whose order differs from the others'",
+        )
         .help("copy the whole matrix to or from a local variable, or give all matrices one order")
 }

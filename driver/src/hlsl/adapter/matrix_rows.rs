@@ -8,7 +8,8 @@ use crate::hlsl::tree::{Node, Tree};
 pub fn may_be_swizzled(tokens: &Tokens) -> bool {
     tokens.has(is_matrix_name)
         && tokens.find(|text| text == ".").any(|at| {
-            let is_row = matches!(tokens.before(at), "]" | ")") || tokens.text(at.wrapping_sub(2)) == ".";
+            let is_row =
+                matches!(tokens.before(at), "]" | ")") || tokens.text(at.wrapping_sub(2)) == ".";
             is_row && component(tokens.text(at + 1)).is_some()
         })
 }
@@ -28,9 +29,9 @@ fn index_component(tokens: &Tokens, whole: Node<'_>, edits: &mut Edits) -> Optio
         node = node.child(0)?.bare();
     }
     let row = node.range().filter(|_| node.kind() == "MatrixSingleSubscriptExpr")?;
-    let whole = whole.range()?;
-    edits.remove(whole.start..row.start);
-    edits.replace(row.end, format!("[{index}]"));
-    edits.remove(row.end + 1..whole.end);
+    (row.end..whole.range()?.end)
+        .filter(|&at| tokens.text(at) != ")")
+        .for_each(|at| edits.replace(at, ""));
+    edits.append(row.end - 1, format!("[{index}]"));
     Some(())
 }

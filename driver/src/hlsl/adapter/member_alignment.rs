@@ -1,8 +1,6 @@
 //! Clang packs a struct without gaps. dxc aligns each member to its scalar's size, which shows
 //! where scalars of several sizes meet.
 
-
-
 use super::bit_fields::{are_declared, is_bit_field};
 use super::declarations::structs;
 use super::types::Shape;
@@ -11,11 +9,13 @@ use crate::hlsl::edits::Edits;
 use crate::hlsl::tokens::{Tokens, is_word};
 
 pub fn align(tokens: &Tokens, options: &HlslOptions, edits: &mut Edits) {
-    let is_other_size = |text: &str| Shape::of_name(text, options).is_some_and(|it| it.bits() != 32);
+    let is_other_size =
+        |text: &str| Shape::of_name(text, options).is_some_and(|it| it.bits() != 32);
     if !tokens.has(is_other_size) && !are_declared(tokens) {
         return;
     }
-    let attribute = |ty: &str| format!("__attribute__((aligned(::hlsl::__alignment<{ty} >::bytes)))");
+    let attribute =
+        |ty: &str| format!("__attribute__((aligned(::hlsl::__alignment<{ty} >::bytes)))");
     for it in structs(tokens) {
         for field in it.fields(tokens).filter(|field| !is_bit_field(tokens, field.names[0])) {
             edits.prepend(field.qualifiers.start, attribute(&tokens.spell(field.ty)));

@@ -12,9 +12,12 @@ mod declarations;
 mod keywords;
 mod literals;
 mod loop_variables;
+mod matrix_loads;
+mod matrix_operators;
 mod matrix_order;
 mod matrix_rows;
 mod member_alignment;
+mod overloads;
 mod short_circuits;
 mod spellings;
 mod thread_ids;
@@ -46,8 +49,21 @@ impl Adapted {
         let order = if options.row_major { Order::Rows } else { Order::Columns };
         let keywords = Keywords::default();
         let mut it = Self { tokens, keywords, order, is_refused: false, is_changed: false };
-        it.rewrite(|it, edits| { it.keywords = keywords::take_out(&it.tokens, edits); Ok(()) })?;
-        it.rewrite(|it, edits| { it.order = matrix_order::settle(&mut it.tokens, order, edits)?; Ok(()) })?;
+        it.rewrite(|it, edits| {
+            it.keywords = keywords::take_out(&it.tokens, edits);
+            Ok(())
+        })?;
+        it.rewrite(|it, edits| {
+            it.order = matrix_order::settle(&mut it.tokens, order, edits)?;
+            Ok(())
+        })?;
+        it.rewrite(|it, edits| {
+            spellings::default_arguments(&it.tokens, edits);
+            if options.language_year() < 2021 {
+                loop_variables::hoist(&it.tokens, edits);
+            }
+            Ok(())
+        })?;
         it.rewrite(|it, edits| {
             spellings::infinity(&it.tokens, edits);
             spellings::unsigned_types(&it.tokens, edits);
@@ -61,20 +77,22 @@ impl Adapted {
     }
 
     /// Gives whether anything has changed.
-    pub fn mend_refusals(&mut self, tree: &Tree<'_>, messages: &str, options: &HlslOptions) -> bool {
+    pub fn mend_refusals(&mut self, tree: &Tree<'_>, messages: &str) -> bool {
         let mut edits = Edits::default();
         atomics::on_components(&self.tokens, tree, &mut edits);
         const_methods::mark(&self.tokens, messages, &mut edits);
-        if options.language_year() < 2021 {
-            loop_variables::hoist(&self.tokens, messages, &mut edits);
-        }
+        matrix_operators::call_functions(&self.tokens, tree, &mut edits);
+        overloads::avoid_truncation(&self.tokens, tree, &mut edits);
         let is_changed = !edits.is_empty();
         edits.apply(&mut self.tokens);
         is_changed
     }
 
     pub fn mend_values(&mut self, tree: &Tree<'_>, options: &HlslOptions) -> Fallible {
-        self.rewrite(|Self { tokens, .. }, edits| {
+        self.rewrite(|Self { tokens, order, .. }, edits| {
+            if *order == Order::Columns {
+                matrix_loads::read_by_rows(tokens, tree, edits);
+            }
             bit_fields::refuse_casts(tokens, tree)?;
             bools::count_as_numbers(tree, edits);
             matrix_rows::index_components(tokens, tree, edits);
@@ -103,12 +121,13 @@ pub fn may_be_needed(raw: &Tokens, options: &HlslOptions) -> bool {
     // A macro can hide any pattern of tokens, but only pasting can hide a word.
     let takes_part = |text: &str| {
         let shape = Shape::of_name(text, options);
-        matches!(text, "struct" | "class" | "const" | "matrix")
+        matches!(text, "struct" | "class" | "const" | "matrix" | "<<" | ">>")
             || text.starts_with("Interlocked")
             || shape.is_some_and(|shape| shape.bits() != 32 || shape.is_matrix())
     };
     raw.has(|text| matches!(text, "##" | "pack_matrix"))
         || (raw.has(|text| text == "define") && raw.has(takes_part))
+        || (options.language_year() < 2021 && raw.has(|text| text == "for"))
         || needs_types(raw, options)
         || !Adapted::new(raw.clone(), options).is_ok_and(|adapted| !adapted.is_changed)
 }
@@ -119,6 +138,7 @@ pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
         || bit_fields::are_declared(tokens)
         || bools::may_be_folded(tokens, options)
         || matrix_rows::may_be_swizzled(tokens)
+        || matrix_loads::may_be_there(tokens)
         || (options.language_year() <= 2021 && literals::may_change(tokens, options))
         || (options.language_year() < 2021 && short_circuits::may_skip_effects(tokens))
 }
@@ -126,7 +146,8 @@ pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
 /// The instances of a template share their tokens, so they must all need the same rewrites.
 fn check_templates(tokens: &Tokens, tree: &Tree<'_>, edits: &Edits) -> Fallible {
     let functions = tree.of_kind(&["FunctionDecl", "CXXMethodDecl"]);
-    let bodies = functions.flat_map(|it| it.children().filter(|child| child.kind() == "CompoundStmt"));
+    let bodies =
+        functions.flat_map(|it| it.children().filter(|child| child.kind() == "CompoundStmt"));
     let bodies: Vec<_> = bodies.filter_map(|body| body.range()).collect();
     // One of the bodies is the template's own.
     let is_partial = |&(at, count): &(usize, usize)| {

@@ -16,7 +16,9 @@ pub fn evaluate_all(tree: &Tree<'_>, edits: &mut Edits) {
     };
     let is_scalar = |node: Node<'_>| Shape::of(node).is_some_and(|shape| shape.lanes == 0);
     for node in tree.of_kind(&["BinaryOperator", "ConditionalOperator"]) {
-        if !node.child(0).is_some_and(is_scalar) || !node.children().skip(1).any(|it| it.contains(&is_effect)) {
+        if !node.child(0).is_some_and(is_scalar)
+            || !node.children().skip(1).any(|it| it.contains(&is_effect))
+        {
             continue;
         }
         let function = match node.operator() {
@@ -25,8 +27,14 @@ pub fn evaluate_all(tree: &Tree<'_>, edits: &mut Edits) {
             "" if node.type_name() != "void" => "::hlsl::select((bool)",
             _ => continue,
         };
-        let Some(operands) = node.children().map(Node::range).collect::<Option<Vec<_>>>() else { continue };
+        let Some(operands) = node.children().map(Node::range).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
         operands[1..].iter().for_each(|operand| edits.replace(operand.start - 1, "),("));
-        edits.wrap(operands[0].start..operands[operands.len() - 1].end, format!("{function}("), "))");
+        edits.wrap(
+            operands[0].start..operands[operands.len() - 1].end,
+            format!("{function}("),
+            "))",
+        );
     }
 }

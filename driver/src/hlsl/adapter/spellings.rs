@@ -31,7 +31,8 @@ pub fn unsigned_types(tokens: &Tokens, edits: &mut Edits) {
 pub fn rename_cbuffers(tokens: &Tokens, edits: &mut Edits) -> Vec<String> {
     let names = tokens.find(|text| text == "cbuffer").map(|at| at + 1);
     let clashes = |&at: &usize| {
-        is_word(tokens.text(at)) && tokens.find(|text| text == tokens.text(at)).any(|other| other != at)
+        is_word(tokens.text(at))
+            && tokens.find(|text| text == tokens.text(at)).any(|other| other != at)
     };
     let mut renamed = Vec::new();
     for at in names.filter(clashes) {
@@ -40,4 +41,26 @@ pub fn rename_cbuffers(tokens: &Tokens, edits: &mut Edits) -> Vec<String> {
         renamed.push(name);
     }
     renamed
+}
+
+/// `Buffer`, `vector` and `matrix` without arguments hold four floats, or four rows of them.
+pub fn default_arguments(tokens: &Tokens, edits: &mut Edits) {
+    let is_users_own = |name: &str| {
+        let defines = |at: usize| {
+            matches!(tokens.before(at), "struct" | "class" | "cbuffer" | "using" | "typename")
+                || (tokens.text(at + 1) == ";" && is_word(tokens.before(at)))
+        };
+        tokens.find(|text| text == name).any(defines)
+    };
+    for at in tokens.all().filter(|&at| is_word(tokens.text(at + 1))) {
+        let arguments = match tokens.text(at) {
+            "Buffer" | "RWBuffer" => "<float4>",
+            "vector" => "<float, 4>",
+            "matrix" => "<float, 4, 4>",
+            _ => continue,
+        };
+        if !is_users_own(tokens.text(at)) {
+            edits.append(at, arguments);
+        }
+    }
 }

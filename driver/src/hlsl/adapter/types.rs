@@ -56,7 +56,8 @@ impl Shape {
         let is_qualifier = |word: &&str| {
             matches!(*word, "const" | "groupshared" | "__restrict") || word.starts_with("hlsl_")
         };
-        let words: Vec<_> = node.type_name().split(' ').filter(|word| !is_qualifier(word)).collect();
+        let words: Vec<_> =
+            node.type_name().split(' ').filter(|word| !is_qualifier(word)).collect();
         let name = words.join(" ").replace("hlsl::", "");
         let arguments = name.strip_prefix("vector<").or(name.strip_prefix("matrix<"));
         let mut parts = arguments.map_or(Some(&*name), |it| it.strip_suffix('>'))?.split(", ");

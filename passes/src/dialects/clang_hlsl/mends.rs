@@ -17,6 +17,7 @@ pub const UNROLL_FLAG: &str = "dxil.unroll";
 /// What the source said that clang was not shown.
 #[derive(Clone, Default)]
 pub struct Keywords {
+    /// A `precise` local variable or parameter has an annotation instead.
     pub has_precise: bool,
     /// By the resource's name.
     pub resources: Vec<(String, ResourceKeyword)>,
@@ -33,11 +34,15 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
             b.set_module_flag(UNROLL_FLAG);
         }
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
+        if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
+            b.rewrite(|instruction| Ok(make_precise(b, instruction)))?;
+        }
         b.rewrite(|instruction| {
-            if keywords.has_precise {
-                make_precise(b, instruction);
+            if copy_at_once(b, instruction).is_some() {
+                return Ok(Rewrite::Erase);
             }
-            let mends = [comparison_as_one, condition_as_not_zero, bool_from_word, product_by_element];
+            let mends =
+                [comparison_as_one, condition_as_not_zero, bool_from_word, product_by_element];
             let mended = mends.iter().find_map(|mend| mend(b, instruction));
             Ok(mended.map_or(Rewrite::Keep, Rewrite::With))
         })
@@ -94,11 +99,32 @@ fn product_by_element<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
     Some(product)
 }
 
-/// Without their flags, `pow` and `atan2` would get C's special cases, which dxc never gives them.
-fn make_precise<'a>(b: &Editor<'a>, it: Value<'a>) {
-    if !matches!(it.intrinsic(), Some(Intrinsic::Pow | Intrinsic::Atan2)) {
-        b.set_fast_math(it, FastMath::NONE);
+/// Makes the arithmetic keep its order and each of its roundings.
+fn make_precise<'a>(b: &Editor<'a>, it: Value<'a>) -> Rewrite<'a> {
+    match it.intrinsic() {
+        // Without their flags they would get C's special cases, which dxc never gives them.
+        Some(Intrinsic::Pow | Intrinsic::Atan2) => {}
+        Some(Intrinsic::FMulAdd) => {
+            b.precise();
+            return Rewrite::With(b.fadd(b.fmul(it.operand(0), it.operand(1)), it.operand(2)));
+        }
+        _ => b.set_fast_math(it, FastMath::NONE),
     }
+    Rewrite::Keep
+}
+
+/// `A[i] = B[j]` of a struct is a block move, which goes word by word in case the two overlap.
+/// With all the loads first, they can be merged.
+fn copy_at_once<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<()> {
+    it.intrinsic().filter(|&which| which == Intrinsic::Memcpy)?;
+    let (to, from) = (it.operand(0), it.operand(1));
+    let bytes =
+        it.operand(2).as_int().filter(|&bytes| bytes % 4 == 0 && (4..=128).contains(&bytes))?;
+    if !to.is_call() || !from.is_call() {
+        return None;
+    }
+    b.store(b.load(b.i32().array(bytes / 4), from, 4), to, 4);
+    Some(())
 }
 
 /// A resource's name ends at its first zero.
@@ -110,7 +136,9 @@ fn restore_name(b: &Editor<'_>, renamed: &str) {
         b.i8().array(letters.len() as u64).constant(&letters)
     };
     let old = Some(spell(renamed.len()));
-    b.globals().filter(|it| it.initializer() == old).for_each(|it| b.set_initializer(it, spell(length)));
+    b.globals()
+        .filter(|it| it.initializer() == old)
+        .for_each(|it| b.set_initializer(it, spell(length)));
 }
 
 fn asks_to_unroll<'a>(view: View<'a>) -> impl Fn(Value<'a>) -> bool {
