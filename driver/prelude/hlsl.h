@@ -130,16 +130,21 @@ using __common = typename __shaped<
     typename Rule<typename __wider<typename __wider<P_SCALAR_OF(A), P_SCALAR_OF(B)>::type, P_SCALAR_OF(C)>::type>::type,
     P_FEWEST(rows), P_FEWEST(columns)>::type;
 
+// Clang cannot convert a scalar and fill a matrix with it in one cast.
+template <typename T, typename From>
+using __with_scalar_of = typename __shaped<P_SCALAR_OF(T), __parts<From>::rows, __parts<From>::columns>::type;
+#define P_AS(T, VALUE) (T)(__with_scalar_of<T, __decltype(VALUE)>)VALUE
+
 // The result's type is looked up before the template is declared, so the template cannot call itself.
 #define P_FORWARDS(...) -> __decltype(__VA_ARGS__) { return __VA_ARGS__; }
 #define P_MIXED1(F, RULE)                                                                     \
-  template <typename A, typename T = __common<__as_##RULE, A> > auto F(A a) P_FORWARDS(F((T)a))
+  template <typename A, typename T = __common<__as_##RULE, A> > auto F(A a) P_FORWARDS(F(P_AS(T, a)))
 #define P_MIXED2(F, RULE)                                                                     \
   template <typename A, typename B, typename T = __common<__as_##RULE, A, B> >                \
-  auto F(A a, B b) P_FORWARDS(F((T)a, (T)b))
+  auto F(A a, B b) P_FORWARDS(F(P_AS(T, a), P_AS(T, b)))
 #define P_MIXED3(F, RULE)                                                                     \
   template <typename A, typename B, typename C, typename T = __common<__as_##RULE, A, B, C> > \
-  auto F(A a, B b, C c) P_FORWARDS(F((T)a, (T)b, (T)c))
+  auto F(A a, B b, C c) P_FORWARDS(F(P_AS(T, a), P_AS(T, b), P_AS(T, c)))
 
 // Runs a statement for each I below N, with no loop left for an optimizer to unroll.
 #define P_FOR(I, N, ...)                                                                      \

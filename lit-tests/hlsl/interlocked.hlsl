@@ -1,6 +1,6 @@
 // Each Interlocked function is one atomic operation, signed as its destination is.
 
-// RUN: dxil-opt %s -T cs_6_6 -Fo %t.dxil -Fc %t.ll 2>&1 | count 0
+// RUN: dxil-opt %s -T cs_6_6 -Fo %t.dxil -Fc %t.ll 2>&1 | %no-messages
 // RUN: %validate %t.dxil
 // RUN: FileCheck %s --implicit-check-not=dx.op.barrier < %t.ll
 

@@ -1,6 +1,6 @@
 // The library's functions for which clang 22 has no builtin.
 
-// RUN: dxil-opt %s -T cs_6_6 -O1 -Fo %t.dxil -Fc %t.ll 2>&1 | count 0
+// RUN: dxil-opt %s -T cs_6_6 -O1 -Fo %t.dxil -Fc %t.ll 2>&1 | %no-messages
 // RUN: %validate %t.dxil
 // RUN: FileCheck %s < %t.ll
 // RUN: dxil-opt %s -T cs_6_6 -enable-16bit-types -o %t.dxil

@@ -1,7 +1,10 @@
 // A matrix in a constant buffer gets a warning where clang 22 may misplace its columns.
 
-// RUN: dxil-opt %s -T cs_6_0 -o %t.dxil 2>&1 | FileCheck %s --implicit-check-not=warning
-// RUN: dxil-opt %s -T cs_6_0 -o %t.dxil -no-warnings 2>&1 | count 0
+// RUN: dxil-opt %s -T cs_6_0 --clang=clang-22 -o %t.dxil 2>&1 | FileCheck %s --implicit-check-not=warning
+// RUN: dxil-opt %s -T cs_6_0 --clang=clang-22 -o %t.dxil -no-warnings 2>&1 | count 0
+
+// CHECK: warning: clang 22 lays out some structs and matrices wrongly
+// CHECK: help: install clang 23
 
 struct Nested { float2x2 matrix2; };
 

@@ -56,6 +56,7 @@ mod module;
 pub mod plugin;
 mod process;
 mod shim;
+mod size;
 mod types;
 mod value;
 mod view;

@@ -35,7 +35,7 @@ typename __only_if<__parts<Bools>::columns == 0, Result>::type select(Condition 
 }
 template <typename S, int R, int C, typename A, typename B, typename T = typename __parts<__common<__as_is, A, B> >::scalar>
 P_M select(matrix<S, R, C> condition, A yes, B no) {
-  P_M result = (P_M)no, others = (P_M)yes;
+  P_M result = P_AS(P_M, no), others = P_AS(P_M, yes);
   P_FOR(i, R, P_FOR(j, C, result[i][j] = __pick(condition[i][j] != (S)0, others[i][j], result[i][j])))
   return result;
 }

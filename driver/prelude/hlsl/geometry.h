@@ -80,9 +80,9 @@ P_PRODUCT(int M, int N) T mul(vector<A, M> a, vector<B, N> b) {
   P_SUM(M, N, a[k], b[k])
   return sum;
 }
-template <typename A, typename B>
-constexpr auto mul(A a, B b) -> typename __only_if<__is_arithmetic(A) || __is_arithmetic(B), __decltype(a * b)>::type {
-  return a * b;
+template <typename A, typename B, typename T = __common<__as_number, A, B> >
+typename __only_if<__is_arithmetic(A) || __is_arithmetic(B), T>::type mul(A a, B b) {
+  return (__with_scalar_of<T, A>)a * (__with_scalar_of<T, B>)b;
 }
 
 #define P_MINOR(R, A, B) (m[R][A] * m[R + 1][B] - m[R][B] * m[R + 1][A])

@@ -12,6 +12,8 @@ struct Entry<'a> {
     address: &'a str,
     /// `None` if an end lies outside the user's tokens.
     range: Option<Range<usize>>,
+    /// The token that clang gives as the last, which may lie before the first.
+    last: Option<usize>,
     name: Option<usize>,
     details: &'a str,
     parent: usize,
@@ -66,7 +68,7 @@ impl<'a> Tree<'a> {
             path.push(index);
         }
         for index in (0..entries.len()).rev() {
-            mend_end(&mut entries, index, tokens);
+            mend_range(&mut entries, index, tokens);
         }
         Self(entries)
     }
@@ -85,12 +87,12 @@ impl<'a> Entry<'a> {
     fn parse(text: &'a str, parent: usize, cursor: &mut Cursor) -> Self {
         let (kind, mut details) = text.split_once(' ').unwrap_or((text, ""));
         let address = details.split(' ').next().unwrap_or_default();
-        let (mut range, mut name) = (None, None);
+        let (mut range, mut last, mut name) = (None, None, None);
         let is_link = |word: &str| word.starts_with("0x") || matches!(word, "parent" | "prev");
         let located = details.split_once(" <").filter(|(links, _)| links.split(' ').all(is_link));
         if let Some((_, mut rest)) = located {
             let first = cursor.read(&mut rest);
-            let mut last = first;
+            last = first;
             if let Some(after) = rest.strip_prefix(", ") {
                 rest = after;
                 last = cursor.read(&mut rest);
@@ -102,25 +104,30 @@ impl<'a> Entry<'a> {
             range = first.zip(last).map(|(first, last)| first..last.max(first) + 1);
             details = rest;
         }
-        Self { kind, address, range, name, details, parent, children: Vec::new() }
+        Self { kind, address, range, last, name, details, parent, children: Vec::new() }
     }
 }
 
-/// Clang ends the range of a matrix's row too early, and so that of all that ends in one.
-fn mend_end(entries: &mut [Entry<'_>], index: usize, tokens: &Tokens) {
+/// Clang's range of a matrix's row lacks its subscript and any parentheses around it. So does that
+/// of each expression that begins or ends with the row.
+fn mend_range(entries: &mut [Entry<'_>], index: usize, tokens: &Tokens) -> Option<()> {
     let entry = &entries[index];
     let range_of = |child: Option<&usize>| entries[*child?].range.clone();
-    let end = match entry.kind {
-        "MatrixSingleSubscriptExpr" => range_of(entry.children.first())
-            .and_then(|matrix| Some(tokens.partner(matrix.end)? + 1)),
-        kind if kind.ends_with("Operator") || kind.ends_with("CastExpr") => {
-            range_of(entry.children.last()).map(|last| last.end)
-        }
-        _ => None,
-    };
-    if let Some((range, end)) = entries[index].range.as_mut().zip(end) {
-        range.end = range.end.max(end);
+    let mut range = entry.range.clone()?;
+    if entry.kind == "MatrixSingleSubscriptExpr" {
+        let end = tokens.partner(range_of(entry.children.first())?.end)? + 1;
+        range = range.start.min(entry.last?)..end;
+        range.end += range.clone().take_while(|&at| tokens.partner(at) >= Some(end)).count();
+    } else if entry.kind.ends_with("Operator") || entry.kind.ends_with("Expr") {
+        let is_near = |child: &Range<usize>| child.start < range.end && range.start < child.end;
+        let start = range_of(entry.children.first()).filter(is_near).map(|first| first.start);
+        let end = range_of(entry.children.last()).map(|last| last.end);
+        let ends_with_child = entry.kind.ends_with("Operator") || entry.kind.ends_with("CastExpr");
+        range.end = range.end.max(end.filter(|_| ends_with_child).unwrap_or(0));
+        range.start = range.start.min(start.unwrap_or(range.start));
     }
+    entries[index].range = Some(range);
+    Some(())
 }
 
 impl<'a> Node<'a> {

@@ -29,8 +29,16 @@ pub fn unroll(module: &mut Module) -> Outcome {
     if !module.inspect(|view| view.has_module_flag(UNROLL_FLAG)) {
         return Ok(());
     }
+    module.edit(|b| {
+        b.definitions().for_each(|function| b.favour_size(function));
+        Ok(())
+    })?;
     // A count may be known only once an earlier loop's array is in registers.
     run_stock(module, &format!("function(instsimplify,{UNROLLING},{UNROLLING})"))?;
+    module.edit(|b| {
+        b.definitions().for_each(|function| b.remove_attribute(*function, "optsize"));
+        Ok(())
+    })?;
     strip_new_hints(module)
 }
 

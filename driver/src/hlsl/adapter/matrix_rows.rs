@@ -28,7 +28,8 @@ fn index_component(tokens: &Tokens, whole: Node<'_>, edits: &mut Edits) -> Optio
         index = component(tokens.text(node.range()?.end - 1).get(index..=index)?)?;
         node = node.child(0)?.bare();
     }
-    let row = node.range().filter(|_| node.kind() == "MatrixSingleSubscriptExpr")?;
+    let matrix = node.child(0).filter(|_| node.kind() == "MatrixSingleSubscriptExpr")?;
+    let row = node.start()..tokens.partner(matrix.range()?.end)? + 1;
     (row.end..whole.range()?.end)
         .filter(|&at| tokens.text(at) != ")")
         .for_each(|at| edits.replace(at, ""));

@@ -16,6 +16,7 @@ mod matrix_loads;
 mod matrix_operators;
 mod matrix_order;
 mod matrix_rows;
+mod matrix_scalars;
 mod member_alignment;
 mod overloads;
 mod short_circuits;
@@ -95,6 +96,7 @@ impl Adapted {
             }
             bit_fields::refuse_casts(tokens, tree)?;
             bools::count_as_numbers(tree, edits);
+            matrix_scalars::convert_first(tokens, tree, edits)?;
             matrix_rows::index_components(tokens, tree, edits);
             matrix_order::transpose_uses(tokens, tree, edits)?;
             if options.language_year() <= 2021 {
@@ -138,6 +140,7 @@ pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
         || bit_fields::are_declared(tokens)
         || bools::may_be_folded(tokens, options)
         || matrix_rows::may_be_swizzled(tokens)
+        || matrix_scalars::may_meet(tokens)
         || matrix_loads::may_be_there(tokens)
         || (options.language_year() <= 2021 && literals::may_change(tokens, options))
         || (options.language_year() < 2021 && short_circuits::may_skip_effects(tokens))

@@ -41,8 +41,13 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
             if copy_at_once(b, instruction).is_some() {
                 return Ok(Rewrite::Erase);
             }
-            let mends =
-                [comparison_as_one, condition_as_not_zero, bool_from_word, product_by_element];
+            let mends = [
+                comparison_as_one,
+                condition_as_not_zero,
+                bool_from_word,
+                product_by_element,
+                undo_idle_contraction,
+            ];
             let mended = mends.iter().find_map(|mend| mend(b, instruction));
             Ok(mended.map_or(Rewrite::Keep, Rewrite::With))
         })
@@ -97,6 +102,29 @@ fn product_by_element<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
         b.set_fast_math(product, flags);
     }
     Some(product)
+}
+
+/// Clang makes one operation of `a * b + c` even where that needs a negation, or hides a factor of 1.
+fn undo_idle_contraction<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
+    it.intrinsic().filter(|&which| which == Intrinsic::FMulAdd)?;
+    let negated = |at| match it.operand(at).inst() {
+        Inst::FNeg(value) => Some(value),
+        _ => None,
+    };
+    let (left, right, addend) = (it.operand(0), it.operand(1), it.operand(2));
+    let flagged = |value: Value<'a>| {
+        it.fast_math().filter(|_| value.is_instruction()).inspect(|&it| b.set_fast_math(value, it));
+        value
+    };
+    let product = |left| flagged(b.fmul(left, right));
+    Some(flagged(match (negated(0), negated(2)) {
+        (Some(left), _) => b.fsub(addend, product(left)),
+        (None, Some(subtrahend)) => b.fsub(product(left), subtrahend),
+        _ if [left, right].iter().any(|it| it.as_float() == Some(1.0)) => {
+            b.fadd(product(left), addend)
+        }
+        _ => return None,
+    }))
 }
 
 /// Makes the arithmetic keep its order and each of its roundings.

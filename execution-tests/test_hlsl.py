@@ -1,0 +1,168 @@
+"""HLSL computes what it does with dxc, in each place where clang by itself would not."""
+
+import struct
+import unittest
+from collections.abc import Sequence
+
+from harness import scratch_folder
+from host.dispatch import run_container
+from host.resources import Buffer
+from host.tools import DXIL_OPT, Failure, run
+from host.validation import compile_shader
+
+# `t1` and `b0` hold the floats 0, 1, 2 and so on, and `Words` those integers.
+FRAME = """
+RWStructuredBuffer<float> Out : register(u0);
+StructuredBuffer<uint> Words : register(t0);
+%s
+static uint given = 0;
+void put(float value) { Out[given++] = value; }
+[numthreads(1, 1, 1)]
+void main() {
+  uint u = Words[7];
+  int i = -(int)Words[3];
+  uint4 w = uint4(Words[0], Words[1], Words[2], Words[3]);
+  float4 v = w + 1;
+  %s
+}
+"""
+
+
+def has_clang_23() -> bool:
+    with scratch_folder() as folder:
+        source = folder / "version.hlsl"
+        source.write_text("#if __clang_major__ < 23\n#error\n#endif\n[numthreads(1, 1, 1)] void main() {}")
+        try:
+            run(DXIL_OPT, source, "-T", "cs_6_0", "-disable-output")
+        except Failure:
+            return False
+    return True
+
+
+class HlslCase(unittest.TestCase):
+    def check(self, body: str, expected: Sequence[float], outside: str = "", options: str = "") -> bytes:
+        """Gives the bytes of `u1`, which start as zeros."""
+        counting = struct.pack("<64f", *range(64))
+        for level in ("-O0", "-O3"):
+            out, other = Buffer(bytearray(4 * len(expected))), Buffer(bytearray(128))
+            bindings = {"u0": out, "u1": other, "t0": Buffer(bytearray(struct.pack("<64I", *range(64))))}
+            bindings |= {"t1": Buffer(bytearray(counting)), "b0": Buffer(bytearray(counting))}
+            with scratch_folder() as folder:
+                source = folder / "shader.hlsl"
+                source.write_text(FRAME % (outside, body))
+                run_container(compile_shader(source, "-T", "cs_6_6", level, *options.split()), bindings, (1, 1, 1))
+            self.assertEqual(list(struct.unpack(f"<{len(expected)}f", out.data)), list(expected), level)
+        return bytes(other.data)
+
+
+class WithAnyClang(HlslCase):
+    def test_a_comparison_of_vectors_counts_as_one(self) -> None:
+        self.check("put((v * (v > 1.5)).y); put(dot(w > 0, 1)); put((~(w > 0)).y); put((!w).x);", [2, 3, -2, 1])
+
+    def test_a_comparison_of_constants_counts_as_one(self) -> None:
+        self.check("put((K > 1).y); put((float2(1, 2) > 1.5).y);", [1, 1], "static const int2 K = {0, 5};")
+
+    def test_components_of_bools_are_numbers(self) -> None:
+        self.check("bool4 b = w > 1; put(b.z + b.w); put(-b.z); put(b.w << 3); put((b + b).z);", [2, -1, 8, 2])
+
+    def test_any_word_but_zero_is_true(self) -> None:
+        self.check("put(Flags[0]); put(Flags[2]);", [0, 1], "StructuredBuffer<bool> Flags : register(t1);")
+
+    def test_functions_take_mixed_operands(self) -> None:
+        body = "put(min(u, 4)); put(max(i, 0.5)); put(clamp(v, 2, u).x); put(select(w > 1, 5, 9).w); put(dot(w, v));"
+        self.check(body, [4, 0.5, 2, 5, 20])
+
+    def test_an_integer_literal_takes_the_type_that_it_meets(self) -> None:
+        body = "put((i & 0x80000000) >> 31); put((u + 0x100000000) >> 1); put(1 << (u + 24)); put(65536 * 65536);"
+        self.check(body, [-1, 3, 2**31, 2**32])
+
+    def test_a_literal_has_64_bits_beside_them(self) -> None:
+        body = "uint64_t q = 1 << 40; put(q >> 32); uint low, high; asuint((double)v.x * 0.1, low, high); put(low & 255);"
+        self.check(body, [256, 0x9A])
+
+    def test_a_literal_has_16_bits_beside_them(self) -> None:
+        self.check("uint16_t s = u; put((s * 10000 + 1) / 2);", [70001 % 65536 // 2], options="-enable-16bit-types")
+
+    def test_precise_keeps_each_rounding(self) -> None:
+        self.check("float large = v.x * 16777216; precise float lost = (large + v.x) - large; put(lost);", [0])
+
+    def test_hlsl_2018_evaluates_every_operand(self) -> None:
+        body = "bool b = u > 9 && next(); put(u > 1 ? next() : next()); put(calls); put((w ? 5 : 6).y);"
+        self.check(body, [2, 3, 5], "static uint calls; uint next() { return ++calls; }", "-HV 2018")
+
+    def test_hlsl_2018_keeps_the_variable_of_a_loop(self) -> None:
+        self.check("int k = 9; { for (int k = 0; k < 3; k++) {} put(k); } put(k);", [3, 9], options="-HV 2018")
+
+    def test_members_are_aligned(self) -> None:
+        outside = "struct A { uint16_t a; uint b; }; struct B { half h; A a[2]; struct { half k; double d; } s; };"
+        self.check("put(sizeof(A)); put(sizeof(B));", [8, 40], outside, "-enable-16bit-types")
+
+    def test_a_bit_field_stays_in_its_word(self) -> None:
+        outside = "struct K { uint a : 20, b : 20; uint c; }; RWStructuredBuffer<K> Keys : register(u1);"
+        stored = self.check("Keys[0].b = u; Keys[0].c = 5; put(sizeof(K));", [12], outside)
+        self.assertEqual(struct.unpack_from("<3I", stored), (0, 7, 5))
+
+    def test_a_constant_has_methods(self) -> None:
+        outside = "struct S { float x; float f() { return x; } float g(); }; float S::g() { return 2 * f(); }"
+        self.check("const S s = {v.z}; put(s.g());", [6], outside)
+
+    def test_an_overload_that_cuts_nothing_wins(self) -> None:
+        outside = "int f(uint4 a, uint2 b) { return 1; } int f(int4 a, int4 b) { return 2; }"
+        self.check("put(f(w, w));", [2], outside)
+
+    def test_an_atomic_works_on_a_component(self) -> None:
+        outside = "groupshared uint2 pair; RWStructuredBuffer<int4> Sums : register(u1);"
+        stored = self.check("pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside)
+        self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))
+
+    def test_spellings_of_dxc(self) -> None:
+        body = "min16float P_M = 2; unsigned int2 sample = u; vector x = v; put(P_M * sample.y + x.w); put(1.#INF > u);"
+        self.check(body + "put(__HLSL_VERSION + __hlsl_dx_compiler);", [18, 1, 2022])
+
+
+class WithClang23(HlslCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        if not has_clang_23():
+            raise unittest.SkipTest("clang 23 is not installed, so matrices and byte addresses are not tested")
+
+    def test_matrices_compute_by_element(self) -> None:
+        body = """float2x2 m = float2x2(v); float1x2 row = {v.zw};
+            put((m * m)[0][1]); put((row * row)[0][1]); put((12 / m)[1][0]); put((-m)[1][1]); put((m > 2)[1][0]);
+            put(max(m, 3)[0][1]); put(any(m - 1));"""
+        self.check(body, [4, 16, 4, -4, 1, 3, 1])
+
+    def test_a_row_has_components(self) -> None:
+        body = "float2x2 m = float2x2(v); uint k = m[1].x; m[0].y += (m[1]).yx.x; put(k); put(m[0][1]);"
+        self.check(body, [3, 6])
+
+    def test_a_scalar_is_converted_for_a_matrix(self) -> None:
+        self.check("put(((float2x2)u)[1][0]); put(((float2x2)2)[0][0]); put((int2x2(w) * 0.5)[1][1]);", [7, 2, 1.5])
+
+    def test_each_matrix_has_its_order(self) -> None:
+        outside = """typedef row_major float2x3 ByRows;
+            cbuffer Constants : register(b0) { column_major float2x3 columns; ByRows rows[2]; };
+            struct Pair { float2x2 columns; row_major float2x2 rows; };
+            StructuredBuffer<Pair> Data : register(t1); RWStructuredBuffer<Pair> Stored : register(u1);"""
+        body = """float2x3 copy = rows[1]; put(columns[0][1]); put(copy[0][1]); put(Data[0].rows[1].x);
+            Stored[0].rows = Data[0].columns;"""
+        self.assertEqual(struct.unpack_from("<4f", self.check(body, [4, 21, 6], outside), 16), (0, 2, 1, 3))
+
+    def test_the_pragma_orders_what_follows_it(self) -> None:
+        outside = """cbuffer Constants : register(b0) { float4x4 before;
+            #pragma pack_matrix(row_major)
+            float4x4 after; };"""
+        self.check("put(mul(before, float4(0, 1, 0, 0)).x); put(mul(after, float4(0, 1, 0, 0)).x);", [4, 17], outside)
+
+    def test_a_matrix_is_loaded_from_bytes_by_rows(self) -> None:
+        self.check("put(Data.Load<float2x3>(0)[0][1]);", [1], "ByteAddressBuffer Data : register(t1);")
+
+    def test_a_vector_of_three_has_no_padding(self) -> None:
+        outside = "struct S { float3 p; float w; }; StructuredBuffer<S> Data : register(t1);"
+        self.check("put(Data[1].w);", [7], outside)
+
+    def test_byte_addresses_have_atomics(self) -> None:
+        body = """uint old; Bytes.InterlockedAdd(4, u); Bytes.InterlockedCompareExchange(4, 7, 9, old); put(old);
+            Bytes.InterlockedMin(8, i); Bytes.InterlockedMin(12, (uint)i);"""
+        stored = self.check(body, [7], "RWByteAddressBuffer Bytes : register(u1);")
+        self.assertEqual(struct.unpack_from("<4i", stored), (0, 9, -3, 0))
