@@ -110,11 +110,6 @@ class WithAnyClang(HlslCase):
         outside = "int f(uint4 a, uint2 b) { return 1; } int f(int4 a, int4 b) { return 2; }"
         self.check("put(f(w, w));", [2], outside)
 
-    def test_an_atomic_works_on_a_component(self) -> None:
-        outside = "groupshared uint2 pair; RWStructuredBuffer<int4> Sums : register(u1);"
-        stored = self.check("pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside)
-        self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))
-
     def test_spellings_of_dxc(self) -> None:
         body = "min16float P_M = 2; unsigned int2 sample = u; vector x = v; put(P_M * sample.y + x.w); put(1.#INF > u);"
         self.check(body + "put(__HLSL_VERSION + __hlsl_dx_compiler);", [18, 1, 2022])
@@ -124,13 +119,13 @@ class WithClang23(HlslCase):
     @classmethod
     def setUpClass(cls) -> None:
         if not has_clang_23():
-            raise unittest.SkipTest("clang 23 is not installed, so matrices and byte addresses are not tested")
+            raise unittest.SkipTest("clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested")
 
     def test_matrices_compute_by_element(self) -> None:
         body = """float2x2 m = float2x2(v); float1x2 row = {v.zw};
             put((m * m)[0][1]); put((row * row)[0][1]); put((12 / m)[1][0]); put((-m)[1][1]); put((m > 2)[1][0]);
-            put(max(m, 3)[0][1]); put(any(m - 1));"""
-        self.check(body, [4, 16, 4, -4, 1, 3, 1])
+            put(max(m, 3)[0][1]); put(any(m - 1)); put((m * u + 1)[1][1]);"""
+        self.check(body, [4, 16, 4, -4, 1, 3, 1, 29])
 
     def test_a_row_has_components(self) -> None:
         body = "float2x2 m = float2x2(v); uint k = m[1].x; m[0].y += (m[1]).yx.x; put(k); put(m[0][1]);"
@@ -166,3 +161,8 @@ class WithClang23(HlslCase):
             Bytes.InterlockedMin(8, i); Bytes.InterlockedMin(12, (uint)i);"""
         stored = self.check(body, [7], "RWByteAddressBuffer Bytes : register(u1);")
         self.assertEqual(struct.unpack_from("<4i", stored), (0, 9, -3, 0))
+
+    def test_an_atomic_works_on_a_component(self) -> None:
+        outside = "groupshared uint2 pair; RWStructuredBuffer<int4> Sums : register(u1);"
+        stored = self.check("pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside)
+        self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))

@@ -12,6 +12,9 @@
 
 #pragma clang system_header
 
+// Only in the library may clang make one operation of `a * b + c`. Its IR for matrices is invalid.
+#pragma clang fp contract(on)
+
 namespace hlsl {
 
 // ---- Types -------------------------------------------------------------------------------
@@ -207,5 +210,7 @@ using __with_scalar_of = typename __shaped<P_SCALAR_OF(T), __parts<From>::rows, 
 #include "hlsl/atomics.h"
 
 } // namespace hlsl
+
+#pragma clang fp contract(off)
 
 #endif

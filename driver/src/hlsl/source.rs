@@ -72,9 +72,7 @@ impl<'a> Source<'a> {
             }
             None => self.compile_adapted().map_err(|error| self.quote_line(error))?,
         };
-        // After a crash, the messages are clang's stack.
-        let has_crashed = output.status.code().is_none() || messages.contains("Stack dump:");
-        if has_crashed {
+        if has_crashed(&output) {
             tracing::debug!("{messages}");
             return Err(self
                 .fault_of_clang("crashed on")
@@ -108,7 +106,8 @@ impl<'a> Source<'a> {
             quirks::check_entry(view, cx, self.options.entry())
         })?;
         let adapted = self.adapted.borrow();
-        let keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
+        let mut keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
+        keywords.has_precise |= self.options.ieee_strict;
         mends::apply(module, &keywords, self.options.level.as_deref() != Some("d"))
     }
 
@@ -188,14 +187,14 @@ impl<'a> Source<'a> {
     /// Mends what clang refuses until it gives a whole tree, and then what it would get wrong.
     fn mend_with_types(&self, adapted: &mut Adapted) -> Fallible {
         for _ in 0..MOST_ROUNDS {
-            let arguments = ["-ast-dump", "-fno-color-diagnostics", "-w", "-ferror-limit", "0"];
+            let arguments = ["-ast-dump", "-w", "-ferror-limit", "0"];
             let output = self.run_on_tokens(adapted, &arguments)?;
             let dump = String::from_utf8_lossy(&output.stdout);
             let tree = Tree::parse(&dump, &adapted.tokens);
             if output.status.success() {
                 return adapted.mend_values(&tree, self.options);
             }
-            if output.status.code().is_none() {
+            if has_crashed(&output) {
                 return Err(self.fault_of_clang("crashed on"));
             }
             if !adapted.mend_refusals(&tree, &String::from_utf8_lossy(&output.stderr)) {
@@ -234,7 +233,13 @@ impl<'a> Source<'a> {
         let mut arguments = self.front_end(arguments);
         arguments.push("-fno-caret-diagnostics".into());
         arguments.push(format!("-fmatrix-memory-layout={}", adapted.order.name()).into());
-        let (text, prelude) = (adapted.tokens.print(), prelude::lean(adapted.tokens.texts()));
+        // With every name before it, clang can say which one a misspelling meant.
+        let prelude = if adapted.is_refused {
+            prelude::whole()
+        } else {
+            prelude::lean(adapted.tokens.texts())
+        };
+        let text = adapted.tokens.print();
         let output = clang::run(self.options, &Text::Preprocessed(&text), &prelude, &arguments)?;
         // Without a tree the values were not mended, so nothing may come of these tokens.
         if adapted.is_refused && output.status.success() {
@@ -245,10 +250,8 @@ impl<'a> Source<'a> {
 
     fn front_end(&self, arguments: &[&str]) -> Vec<OsString> {
         let colours = self.is_styled && !arguments.contains(&"-ast-dump");
-        let switches =
-            [("-fcolor-diagnostics", colours), ("-ffp-contract=off", self.options.ieee_strict)];
-        let switches = switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name));
-        switches.chain(arguments.iter().copied()).map(OsString::from).collect()
+        let colours = colours.then_some("-fcolor-diagnostics");
+        colours.into_iter().chain(arguments.iter().copied()).map(OsString::from).collect()
     }
 
     fn is_stream(&self) -> bool {
@@ -273,6 +276,13 @@ impl<'a> Source<'a> {
             false => "this is a fault of clang; write the construct in another way, or use dxc",
         })
     }
+}
+
+/// Clang's driver may outlive its front end, and then prints the stack.
+fn has_crashed(output: &Output) -> bool {
+    let messages = String::from_utf8_lossy(&output.stderr);
+    !output.status.success()
+        && (output.status.code().is_none() || messages.lines().any(|line| line == "Stack dump:"))
 }
 
 fn clang_22_warning() -> Diagnostic {

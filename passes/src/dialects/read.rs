@@ -1,6 +1,6 @@
 //! Reads a module from text or bitcode, of LLVM 22 or somewhat later, and verifies it.
 
-use super::newer_llvm::{self, attributes, vector_alignment};
+use super::newer_llvm::{self, attributes, compile_units, vector_alignment};
 use super::unreadable;
 use crate::context::{Architecture, limits};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
@@ -22,7 +22,12 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
         element_aligned = has_ve;
         if layout.is_empty() { implied_layout(triple) } else { kept }
     };
-    let mut module = Module::parse(&bytes, name, &mut choose_layout).map_err(|error| {
+    let mut parse = |bytes: &[u8]| Module::parse(bytes, name, &mut choose_layout);
+    let parsed = parse(&bytes).or_else(|error| {
+        let shortened = (!is_text).then(|| compile_units::shorten(&bytes)).flatten();
+        shortened.map_or(Err(error), |bytes| parse(&bytes))
+    });
+    let mut module = parsed.map_err(|error| {
         let help = match is_text {
             true => unreadable::advice(&bytes, &error.message),
             false => Some("this bitcode is damaged, or too new for LLVM 22"),

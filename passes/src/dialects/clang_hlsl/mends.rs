@@ -35,7 +35,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
         }
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
         if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
-            b.rewrite(|instruction| Ok(make_precise(b, instruction)))?;
+            b.instructions().for_each(|instruction| make_precise(b, instruction));
         }
         b.rewrite(|instruction| {
             if copy_at_once(b, instruction).is_some() {
@@ -46,7 +46,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
                 condition_as_not_zero,
                 bool_from_word,
                 product_by_element,
-                undo_idle_contraction,
+                contract,
             ];
             let mended = mends.iter().find_map(|mend| mend(b, instruction));
             Ok(mended.map_or(Rewrite::Keep, Rewrite::With))
@@ -104,41 +104,28 @@ fn product_by_element<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
     Some(product)
 }
 
-/// Clang makes one operation of `a * b + c` even where that needs a negation, or hides a factor of 1.
-fn undo_idle_contraction<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
-    it.intrinsic().filter(|&which| which == Intrinsic::FMulAdd)?;
-    let negated = |at| match it.operand(at).inst() {
-        Inst::FNeg(value) => Some(value),
-        _ => None,
-    };
-    let (left, right, addend) = (it.operand(0), it.operand(1), it.operand(2));
-    let flagged = |value: Value<'a>| {
-        it.fast_math().filter(|_| value.is_instruction()).inspect(|&it| b.set_fast_math(value, it));
-        value
-    };
-    let product = |left| flagged(b.fmul(left, right));
-    Some(flagged(match (negated(0), negated(2)) {
-        (Some(left), _) => b.fsub(addend, product(left)),
-        (None, Some(subtrahend)) => b.fsub(product(left), subtrahend),
-        _ if [left, right].iter().any(|it| it.as_float() == Some(1.0)) => {
-            b.fadd(product(left), addend)
+/// Makes one operation of `a * b + c`. The prelude keeps clang from it, since clang does so even in
+/// `precise` code, and with invalid IR for matrices.
+fn contract<'a>(b: &Editor<'a>, sum: Value<'a>) -> Option<Value<'a>> {
+    let Inst::Binary(BinaryOp::FAdd, left, right) = sum.inst() else { return None };
+    let flags = sum.fast_math().filter(|flags| flags.has(FastMath::LOOSE))?;
+    [(left, right), (right, left)].into_iter().find_map(|(product, addend)| {
+        let Inst::Binary(BinaryOp::FMul, x, y) = product.inst() else { return None };
+        // A factor of 1 would no longer be folded away.
+        if !product.has_one_use() || [x, y].iter().any(|it| it.as_float() == Some(1.0)) {
+            return None;
         }
-        _ => return None,
-    }))
+        let whole = b.math(Intrinsic::FMulAdd, &[x, y, addend]);
+        b.set_fast_math(whole, flags);
+        Some(whole)
+    })
 }
 
-/// Makes the arithmetic keep its order and each of its roundings.
-fn make_precise<'a>(b: &Editor<'a>, it: Value<'a>) -> Rewrite<'a> {
-    match it.intrinsic() {
-        // Without their flags they would get C's special cases, which dxc never gives them.
-        Some(Intrinsic::Pow | Intrinsic::Atan2) => {}
-        Some(Intrinsic::FMulAdd) => {
-            b.precise();
-            return Rewrite::With(b.fadd(b.fmul(it.operand(0), it.operand(1)), it.operand(2)));
-        }
-        _ => b.set_fast_math(it, FastMath::NONE),
+/// Without their flags, `pow` and `atan2` would get C's special cases, which dxc never gives them.
+fn make_precise<'a>(b: &Editor<'a>, it: Value<'a>) {
+    if !matches!(it.intrinsic(), Some(Intrinsic::Pow | Intrinsic::Atan2)) {
+        b.set_fast_math(it, FastMath::NONE);
     }
-    Rewrite::Keep
 }
 
 /// `A[i] = B[j]` of a struct is a block move, which goes word by word in case the two overlap.

@@ -4,12 +4,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-const ENTER_BLOCK: u64 = 1;
-const PLAIN_RECORD: u64 = 3;
-const MODULE_BLOCK: u64 = 8;
+pub(super) const ENTER_BLOCK: u64 = 1;
+pub(super) const PLAIN_RECORD: u64 = 3;
+pub(super) const MODULE_BLOCK: u64 = 8;
 const ATTRIBUTE_BLOCK: u64 = 10;
 /// The width of the chunks of a plain record's numbers.
-const CHUNK: usize = 6;
+pub(super) const CHUNK: usize = 6;
 
 // The forms of an attribute.
 const FLAG: u64 = 0;
@@ -27,7 +27,7 @@ const DEAD_ON_RETURN: u64 = 103;
 
 /// What is damaged stays as it is, for LLVM to report.
 pub fn hide(bitcode: &[u8]) -> Cow<'_, [u8]> {
-    let mut reader = Reader { bytes: bitcode, position: 32, changes: Vec::new() };
+    let mut reader = Reader::new(bitcode);
     reader.find_attributes();
     let mut bitcode = Cow::Borrowed(bitcode);
     for (bits, value) in reader.changes {
@@ -41,9 +41,9 @@ pub fn hide(bitcode: &[u8]) -> Cow<'_, [u8]> {
     bitcode
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     bytes: &'a [u8],
-    position: usize,
+    pub(super) position: usize,
     /// The bits of a number, and the small one that is to replace it.
     changes: Vec<(Range<usize>, u64)>,
 }
@@ -51,8 +51,18 @@ struct Reader<'a> {
 /// A record's operand, with its bits.
 type Operand = (u64, Range<usize>);
 
-impl Reader<'_> {
-    fn fixed(&mut self, width: usize) -> Option<u64> {
+impl<'a> Reader<'a> {
+    /// Stands after the magic number.
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 32, changes: Vec::new() }
+    }
+
+    pub(super) fn skip(&mut self, bits: usize) -> Option<()> {
+        self.position += bits;
+        (self.position <= 8 * self.bytes.len()).then_some(())
+    }
+
+    pub(super) fn fixed(&mut self, width: usize) -> Option<u64> {
         let bits = self.position..self.position + width;
         self.position = bits.end;
         bits.rev().try_fold(0, |value, bit| {
@@ -60,7 +70,7 @@ impl Reader<'_> {
         })
     }
 
-    fn number(&mut self, chunk: usize) -> Option<u64> {
+    pub(super) fn number(&mut self, chunk: usize) -> Option<u64> {
         let mut value = 0;
         for shift in (0..64).step_by(chunk - 1) {
             value |= self.fixed(chunk - 1)? << shift;
@@ -71,7 +81,7 @@ impl Reader<'_> {
         None
     }
 
-    fn operand(&mut self) -> Option<Operand> {
+    pub(super) fn operand(&mut self) -> Option<Operand> {
         let start = self.position;
         Some((self.number(CHUNK)?, start..self.position))
     }

@@ -1,6 +1,7 @@
 //! IR from an LLVM later than 22: its attributes, its data layouts and its intrinsics.
 
 pub mod attributes;
+pub mod compile_units;
 pub mod intrinsic_types;
 pub mod vector_alignment;
 
