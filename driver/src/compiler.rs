@@ -1,18 +1,22 @@
 //! The one way from an input to an output, for the library and for the command.
 
-use dxil_passes::context::{Architecture, Context, Options, catch_panic};
+use dxil_passes::context::{Architecture, Context, KernelOptions, Options, catch_panic};
+use dxil_passes::dialects::kernels::interface::Interface;
 use dxil_passes::dialects::{self, clang_hlsl::quirks};
 use dxil_passes::emit;
 use llvm::Module;
 use llvm::diagnostic::{Diagnostic, Diagnostics, Outcome, error};
 
 use crate::hlsl::Source;
+use crate::kernel;
 use crate::steps::Step;
 
 pub enum Input<'a> {
     /// LLVM text or bitcode, and what messages call it.
     Ir(&'a [u8], &'a str),
     Hlsl(&'a Source<'a>),
+    /// OpenCL C or CUDA.
+    Kernel(&'a kernel::Source<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,6 +64,8 @@ impl Observer for Vec<Diagnostic> {
 pub struct Compiler {
     /// Replaces the input's triple.
     pub triple: Option<String>,
+    /// With it the input is a module of kernels, and `triple` is only what to compile for.
+    pub kernel: Option<KernelOptions>,
     pub options: Options,
     pub drops_fast_math: bool,
     pub steps: Vec<Step>,
@@ -76,6 +82,7 @@ pub struct Compiled {
     pub format: Format,
     pub bytes: Vec<u8>,
     pub listing: Option<Vec<u8>>,
+    pub kernel: Option<Interface>,
     /// A process that is about to end can save the time of freeing it.
     pub module: Module,
 }
@@ -84,6 +91,7 @@ impl Default for Compiler {
     fn default() -> Self {
         Self {
             triple: None,
+            kernel: None,
             options: Options::default(),
             drops_fast_math: false,
             steps: vec![Step::WHOLE],
@@ -108,6 +116,11 @@ impl Compiler {
                 let compiled = self.compile_ir(&bitcode, &source.name(), Some(source), observer);
                 compiled.map_err(|errors| self.locate_errors(source).unwrap_or(errors))
             }
+            Input::Kernel(source) => {
+                let bitcode = in_span("clang", || source.translate(observer))?;
+                let compiled = self.compile_ir(&bitcode, &source.name(), None, observer);
+                compiled.map_err(|errors| self.locate_kernel_errors(source).unwrap_or(errors))
+            }
         })
     }
 
@@ -122,12 +135,26 @@ impl Compiler {
             Some(source) => source.read_module(ir),
             None => dialects::read(ir, name),
         })?;
-        if let Some(triple) = &self.triple {
-            dialects::set_triple(&mut module, triple)?;
-        }
+        let interface = |options| module.inspect(|view| Interface::of(view, options));
+        let kernel = self.kernel.as_ref().map(interface).transpose()?;
+        let triple = match (&self.triple, &kernel) {
+            (Some(triple), Some(_)) if Architecture::of(triple) == Architecture::Dxil => {
+                triple.clone()
+            }
+            (_, Some(_)) => {
+                let help = "give one such as `dxil-pc-shadermodel6.6-compute`";
+                return Err(error!("a kernel needs a DXIL triple to be compiled for")
+                    .help(help)
+                    .into());
+            }
+            (Some(triple), None) => {
+                dialects::set_triple(&mut module, triple).map(|()| module.triple())?
+            }
+            (None, None) => module.triple(),
+        };
         let level = source.map_or(0, |source| source.options.optimization_level());
-        let cx =
-            Context::new(&module.triple(), Options { optimization_level: level, ..self.options });
+        let mut cx = Context::new(&triple, Options { optimization_level: level, ..self.options });
+        cx.kernel = self.kernel.clone();
         let usual = if cx.architecture() == Architecture::Dxil {
             Format::Container
         } else {
@@ -143,9 +170,13 @@ impl Compiler {
             .and_then(|()| self.run_steps(&mut module, &cx, observer))
             .and_then(|()| self.emit(&module, &cx, format));
         cx.take_warnings().into_iter().for_each(|warning| observer.warn(warning));
-        let bytes = bytes?;
-        let listing = self.makes_listing.then(|| emit::text(&module, &cx));
-        Ok(Compiled { format, bytes, listing, module })
+        let with_layout = |text| match &kernel {
+            Some(kernel) => [kernel.to_string().into_bytes(), text].concat(),
+            None => text,
+        };
+        let bytes = if format == Format::Text { with_layout(bytes?) } else { bytes? };
+        let listing = self.makes_listing.then(|| with_layout(emit::text(&module, &cx)));
+        Ok(Compiled { format, bytes, listing, kernel, module })
     }
 
     fn run_steps(&self, module: &mut Module, cx: &Context, observer: &mut dyn Observer) -> Outcome {
@@ -201,10 +232,19 @@ impl Compiler {
     fn locate_errors(&self, source: &Source<'_>) -> Option<Diagnostics> {
         let bitcode = source.translate_with_positions()?;
         let errors = self.compile_ir(&bitcode, "", Some(source), &mut ()).err()?;
-        let errors: Vec<_> = errors.into_iter().map(|error| source.quote_line(error)).collect();
-        let is_located = errors.iter().any(|error| error.position.is_some());
-        Diagnostics::check(errors).err().filter(|_| is_located)
+        if_located(errors.into_iter().map(|error| source.quote_line(error)).collect())
     }
+
+    fn locate_kernel_errors(&self, source: &kernel::Source<'_>) -> Option<Diagnostics> {
+        let errors =
+            self.compile_ir(&source.translate_with_positions()?, "", None, &mut ()).err()?;
+        if_located(errors.into_iter().map(|error| source.quote_line(error)).collect())
+    }
+}
+
+fn if_located(errors: Vec<Diagnostic>) -> Option<Diagnostics> {
+    let is_located = errors.iter().any(|error| error.position.is_some());
+    Diagnostics::check(errors).err().filter(|_| is_located)
 }
 
 /// Gives work that is no pass a span like a pass's, so that it is timed and logged too.

@@ -23,6 +23,7 @@ mod compiler;
 mod diagnostic;
 mod hlsl;
 mod input;
+mod kernel;
 mod steps;
 
 use std::fmt;
@@ -36,6 +37,7 @@ use compiler::{Compiler, Format, Input};
 #[doc(hidden)]
 pub use command::run_command;
 pub use diagnostic::{Diagnostic, Position, Severity};
+pub use kernel::{Kernel, KernelLayout, Parameter, Place};
 
 /// How to [`compile`]. Start from the default, and set what differs.
 ///
@@ -52,6 +54,8 @@ pub struct Options {
     pub name: Option<String>,
     /// Replaces the module's triple, which gives the shader model and the stage.
     pub triple: Option<String>,
+    /// Compiles a kernel of OpenCL C, CUDA, HIP or Rust. `triple` must then give the shader model.
+    pub kernel: Option<Kernel>,
 }
 
 /// A compiled shader.
@@ -62,6 +66,8 @@ pub struct Output {
     pub container: Vec<u8>,
     /// What may not be as it was meant.
     pub warnings: Vec<Diagnostic>,
+    /// How to bind the kernel, if [`Options::kernel`] names one.
+    pub kernel: Option<KernelLayout>,
 }
 
 /// Why there is no [`Output`].
@@ -99,6 +105,7 @@ impl std::error::Error for Error {}
 pub fn compile(ir: &[u8], options: &Options) -> Result<Output, Error> {
     let compiler = Compiler {
         triple: options.triple.clone(),
+        kernel: options.kernel.as_ref().map(Kernel::options),
         format: Some(Format::Container),
         ..Compiler::default()
     };
@@ -107,7 +114,11 @@ pub fn compile(ir: &[u8], options: &Options) -> Result<Output, Error> {
     let compiled = compiler.compile(&Input::Ir(ir, name), &mut warnings);
     let warnings = warnings.into_iter().map(Diagnostic::new);
     match compiled {
-        Ok(compiled) => Ok(Output { container: compiled.bytes, warnings: warnings.collect() }),
+        Ok(compiled) => Ok(Output {
+            container: compiled.bytes,
+            warnings: warnings.collect(),
+            kernel: compiled.kernel.map(KernelLayout::new),
+        }),
         Err(errors) => Err(Error {
             diagnostics: warnings.chain(errors.into_iter().map(Diagnostic::new)).collect(),
         }),

@@ -38,7 +38,7 @@ impl Step {
     /// The steps of the whole pipeline for this module if that is what is named, or else this step.
     pub fn expand(&self, module: &Module, cx: &Context) -> Result<Vec<Self>, Diagnostics> {
         Ok(match self.is_whole() {
-            true => pipeline::passes_for(module, cx)?.iter().copied().map(Self::Ours).collect(),
+            true => pipeline::passes_for(module, cx)?.into_iter().map(Self::Ours).collect(),
             false => vec![self.clone()],
         })
     }

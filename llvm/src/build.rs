@@ -390,6 +390,13 @@ impl<'a> Editor<'a> {
         self.built(llvm!(LLVMBuildFence(self.builder(), ordering, 1, UNNAMED)))
     }
 
+    /// A fence that releases and acquires. The empty scope is the whole system.
+    pub fn fence(&self, scope: &str) -> Value<'a> {
+        let ordering = llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingAcquireRelease;
+        let scope = llvm!(LLVMGetSyncScopeID(self.context, scope.as_ptr().cast(), scope.len()));
+        self.built(llvm!(LLVMBuildFenceSyncScope(self.builder(), ordering, scope, UNNAMED)))
+    }
+
     /// A copy of an instruction that is no phi.
     pub fn copy(&self, instruction: Value<'a>) -> Value<'a> {
         assert!(instruction.is_instruction() && !instruction.is_phi());

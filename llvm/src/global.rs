@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMAttributeRef;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMVisibility};
 
 use crate::{Block, Editor, Set, Type, TypeKind, Value, ValueKind, copy_bytes, linked, shim};
@@ -177,6 +178,34 @@ impl<'a> Function<'a> {
         (!attribute.is_null()).then(|| Type::new(llvm!(LLVMGetTypeAttributeValue(attribute))))
     }
 
+    /// The type that a `byref` parameter points to.
+    pub fn by_reference_type(self, parameter: u32) -> Option<Type<'a>> {
+        let attribute = self.parameter_attribute(parameter, "byref")?;
+        Some(Type::new(llvm!(LLVMGetTypeAttributeValue(attribute))))
+    }
+
+    pub fn parameter_alignment(self, parameter: u32) -> Option<u64> {
+        let attribute = self.parameter_attribute(parameter, "align")?;
+        Some(llvm!(LLVMGetEnumAttributeValue(attribute)))
+    }
+
+    pub fn has_parameter_attribute(self, parameter: u32, name: &str) -> bool {
+        self.parameter_attribute(parameter, name).is_some()
+    }
+
+    fn parameter_attribute(self, parameter: u32, name: &str) -> Option<LLVMAttributeRef> {
+        let found =
+            llvm!(LLVMGetEnumAttributeAtIndex(self.0.0, parameter + 1, attribute_kind(name)));
+        (!found.is_null()).then_some(found)
+    }
+
+    /// Whether its calling convention is that of a kernel for SPIR, NVPTX or AMDGPU.
+    pub fn is_kernel(self) -> bool {
+        use llvm_sys::LLVMCallConv::*;
+        let kernels = [LLVMSPIRKERNELCallConv, LLVMPTXKernelCallConv, LLVMAMDGPUKERNELCallConv];
+        kernels.map(|kind| kind as u32).contains(&llvm!(LLVMGetFunctionCallConv(self.0.0)))
+    }
+
     /// Whether LLVM's verifier accepts the function.
     pub fn is_valid(self) -> bool {
         let action = llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
@@ -188,6 +217,14 @@ impl<'a> Function<'a> {
 pub fn intrinsic_name(function: Function<'_>) -> Option<Vec<u8>> {
     let id = function.intrinsic_id()?;
     Some(copy_bytes(|length: &mut usize| llvm!(LLVMIntrinsicGetName(id, length))))
+}
+
+impl Value<'_> {
+    /// A symbol's name in C++ or Rust, with its namespaces and without a function's parameters.
+    pub fn source_name(self) -> String {
+        let symbol = crate::module::c_string(&self.name());
+        crate::take_message(llvm!(shim::source_name(symbol.as_ptr())))
+    }
 }
 
 pub(crate) fn attribute_kind(name: &str) -> u32 {
@@ -282,6 +319,18 @@ impl<'a> Editor<'a> {
     pub fn make_internal(&self, symbol: Value<'a>) {
         assert!(symbol.is_symbol());
         llvm!(LLVMSetLinkage(symbol.0, LLVMLinkage::LLVMInternalLinkage));
+    }
+
+    /// Says that a global always holds its initializer.
+    pub fn make_read_only(&self, global: Global<'a>) {
+        llvm!(LLVMSetGlobalConstant(global.0.0, 1));
+        llvm!(LLVMSetExternallyInitialized(global.0.0, 0));
+    }
+
+    /// Gives a function, and the calls to it, C's calling convention.
+    pub fn use_plain_convention(&self, function: Function<'a>) {
+        llvm!(LLVMSetFunctionCallConv(function.0.0, 0));
+        function.calls().iter().for_each(|call| llvm!(LLVMSetInstructionCallConv(call.0, 0)));
     }
 
     pub fn promise(&self, function_or_call: Value<'a>, promise: Promise) {

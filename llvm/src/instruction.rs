@@ -158,6 +158,8 @@ pub struct FastMath(pub(crate) u32);
 
 impl FastMath {
     pub const NONE: Self = Self(0);
+    /// `afn`.
+    pub const APPROXIMATE: Self = Self(0b100_0000);
     /// `nnan ninf`.
     pub const FINITE: Self = Self(0b110);
     /// `reassoc nsz arcp afn`. With [`Self::FINITE`] it is what DXIL calls fast.
@@ -324,6 +326,20 @@ impl<'a> Value<'a> {
         Self::optional(llvm!(LLVMGetNextInstruction(self.0)))
     }
 
+    pub fn previous(self) -> Option<Self> {
+        assert!(self.is_instruction());
+        let previous = llvm!(LLVMGetPreviousInstruction(self.0));
+        (!previous.is_null()).then(|| Self::new(previous))
+    }
+
+    /// The instructions in a piece of inline assembly.
+    pub fn assembly_text(self) -> String {
+        assert!(self.kind() == crate::ValueKind::InlineAssembly);
+        let text =
+            copy_bytes(|length: &mut usize| llvm!(LLVMGetInlineAsmAsmString(self.0, length)));
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
     /// Whether the instruction could go if nothing used it.
     pub fn is_removable(self) -> bool {
         self.is_instruction() && llvm!(shim::is_removable(self.0))
@@ -400,6 +416,14 @@ impl<'a> Value<'a> {
     pub fn sync_scope(self) -> Vec<u8> {
         assert!(self.is_atomic());
         copy_bytes(|length: &mut usize| llvm!(shim::sync_scope(self.0, length)))
+    }
+
+    /// Whether a fence or an atomic operation orders accesses for threads outside its group.
+    pub fn orders_for_other_groups(self) -> bool {
+        const WITHIN_A_GROUP: [&[u8]; 5] =
+            [b"workgroup", b"block", b"wavefront", b"subgroup", b"singlethread"];
+        self.releases_and_acquires() != (false, false)
+            && !WITHIN_A_GROUP.iter().any(|name| self.sync_scope().starts_with(name))
     }
 
     /// Whether a GEP lacks every flag that forbids its offset to wrap.

@@ -79,6 +79,14 @@ impl<'a> Value<'a> {
             .then(|| Metadata::optional(llvm!(shim::attachment(self.0, kind.0))))?
     }
 
+    /// The operands of a node that is attached to a function.
+    pub fn function_metadata(self, kind: &str) -> Vec<Metadata<'a>> {
+        assert!(self.as_function().is_some());
+        let kind = kind_in(llvm!(LLVMGetTypeContext(self.ty().0)), kind);
+        let node = Metadata::optional(llvm!(shim::function_attachment(self.0, kind.0)));
+        node.map(Metadata::operands).unwrap_or_default()
+    }
+
     pub fn has_metadata(self) -> bool {
         self.is_instruction() && llvm!(LLVMHasMetadata(self.0)) != 0
     }

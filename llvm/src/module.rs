@@ -242,6 +242,16 @@ impl Module {
         }
     }
 
+    /// Defines each declared function whose name is `prefix` and then that of a function in
+    /// `bitcode`. The definitions are internal, and take this module's data layout.
+    pub fn link_needed(&mut self, bitcode: &[u8], prefix: &str) -> Fallible {
+        let (start, size, prefix) = (bitcode.as_ptr(), bitcode.len(), c_string(prefix));
+        match llvm!(shim::link_needed(self.raw(), start, size, prefix.as_ptr())) {
+            true => Ok(()),
+            false => Err(Diagnostic::error("the library cannot be linked")),
+        }
+    }
+
     /// Turns the functions that pass `unwanted` into declarations.
     pub fn delete_bodies(&mut self, unwanted: impl for<'a> Fn(Function<'a>) -> bool) {
         for function in self.view().definitions().filter(|&function| unwanted(function)) {

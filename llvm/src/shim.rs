@@ -114,6 +114,14 @@ declare! {
     pub fn drop_debug_records(instruction: LLVMValueRef);
     pub fn copy_call_without_bundles(call: LLVMValueRef) -> LLVMValueRef;
     pub fn drop_promises(function_or_call: LLVMValueRef);
+    pub fn link_needed(
+        module: LLVMModuleRef,
+        bitcode: *const u8,
+        size: usize,
+        prefix: *const c_char,
+    ) -> bool;
+    pub fn source_name(symbol: *const c_char) -> *mut c_char;
+    pub fn function_attachment(function: LLVMValueRef, kind: c_uint) -> LLVMMetadataRef;
     pub fn use_huge_pages();
     pub fn exit_on_crash(prefix: *const c_char, memory_limit: usize);
 }

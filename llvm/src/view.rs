@@ -1,6 +1,6 @@
 //! A module to look at: its symbols, its types and their layout.
 
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::marker::PhantomData;
 
 use llvm_sys::core::*;
@@ -127,6 +127,15 @@ impl<'a> View<'a> {
     pub fn literal_struct(self, fields: &[Type<'a>]) -> Type<'a> {
         let count = fields.len() as u32;
         Type::new(llvm!(LLVMStructTypeInContext(self.context, Type::raw_slice(fields), count, 0)))
+    }
+
+    /// `target("name", ty, numbers…)`.
+    pub fn target_type(self, name: &CStr, ty: Type<'a>, numbers: &[u32]) -> Type<'a> {
+        // LLVM checks the parameters of other targets' types, and aborts.
+        assert!(name.to_bytes().starts_with(b"dx."));
+        let (mut ty, list, count) = (ty.0, numbers.as_ptr().cast_mut(), numbers.len() as u32);
+        let name = name.as_ptr();
+        Type::new(llvm!(LLVMTargetExtTypeInContext(self.context, name, &mut ty, 1, list, count)))
     }
 
     /// The struct of this name and these fields. If the name has others, LLVM varies it.

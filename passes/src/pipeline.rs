@@ -4,22 +4,33 @@ use crate::context::{Architecture, Context, Pass, pass};
 use crate::control_flow::{exits, untangle};
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::dialects::clang_hlsl::{self, cbuffers};
-use crate::ir::{Module, OrderedMap};
+use crate::dialects::{kernels, math_library};
+use crate::ir::{FastMath, Module, OrderedMap, Rewrite};
 use crate::memory::Scope;
 use crate::normalize::{check, check_types, constructors, hints, inline, linkage, optimizer};
 use crate::resources::{forward, implicit_binding, merge, validate};
 use crate::{emit, expand, lower, memory, retype, targets, upstream};
 
+/// The passes whose names begin so run only for a kernel.
+const FOR_KERNELS: &str = "dxil-kernel-";
+
 #[rustfmt::skip]
 pub(crate) static DXIL: &[&Pass] = &[
+    &pass("dxil-kernel-entry", kernels::entry::make, "With `--kernel`, makes an entry point that fetches the kernel's arguments from buffers."),
     &pass("dxil-check-input", check::input, "Checks the triple and the entry points."),
     &pass("dxil-adapt-clang", clang_hlsl::adapt, "In clang's IR for HLSL, makes groupshared memory start undefined, and notes that entry points run the constructors."),
     // Only what is reached can be an error.
     &pass("dxil-finalize-linkage", linkage::run, "Deletes the functions that no entry point or export reaches, and makes the others internal."),
     &pass("dxil-check-types", |m, _| check_types::run(m), "Refuses types that no GPU has, or that exceed a limit."),
+    &pass("dxil-kernel-shared", kernels::variables::size_shared_memory, "Gives a kernel's `extern __shared__` arrays their size."),
+    // It reads the fast-math flags that are stripped below.
+    &pass("dxil-kernel-builtins", kernels::builtins::run, "Replaces the built-in functions of OpenCL, CUDA and HIP, and Rust's panics."),
+    &pass("dxil-link-math", |m, _| math_library::link(m), "Links the math functions that a kernel calls, and the transcendental functions of doubles."),
     &pass("dxil-strip-hints", |m, _| hints::strip(m), "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata. Wave operations stay in the loops that their tokens name."),
     &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
+    &pass("dxil-kernel-pointers", kernels::pointers::run, "Finds where a kernel's pointers lead. Refuses those from buffers, and writes to unbound variables."),
     &pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),
+    &pass("dxil-kernel-simplify", |m, _| simplify_kernel(m), "Folds a kernel's ids and sizes into its arithmetic."),
     &pass("dxil-cbuffer-access", |m, _| cbuffers::run(m), "Turns the member globals of a `cbuffer` into pointers from its handle."),
     &pass("dxil-expand-accesses", |m, _| memory::intrinsics::expand_all(m), "Turns every intrinsic that takes a pointer, and C's `memcmp`, `strlen` and their like, into loads, stores and atomics."),
     &pass("dxil-forward-handles", |m, _| forward::run(m), "Replaces a handle loaded from a place that only ever holds that handle."),
@@ -83,13 +94,15 @@ pub fn find(name: &str) -> Option<&'static Pass> {
 }
 
 /// The passes that compile a module for the context's target.
-pub fn passes_for(module: &Module, cx: &Context) -> Result<&'static [&'static Pass], Diagnostics> {
-    Ok(match cx.architecture() {
+pub fn passes_for(module: &Module, cx: &Context) -> Result<Vec<&'static Pass>, Diagnostics> {
+    let passes = match cx.architecture() {
         Architecture::Spirv => targets::SPIRV,
         Architecture::Amdgcn => targets::AMDGPU,
-        Architecture::Dxil if emit::is_lowered(module) => LOWERED,
+        Architecture::Dxil if cx.kernel.is_none() && emit::is_lowered(module) => LOWERED,
         Architecture::Dxil | Architecture::Other => cx.target_of(module).map(|_| DXIL)?,
-    })
+    };
+    let applies = |pass: &&Pass| cx.kernel.is_some() || !pass.name.starts_with(FOR_KERNELS);
+    Ok(passes.iter().copied().filter(applies).collect())
 }
 
 /// Runs LLVM's passes, written as for `opt -passes=`. A module for DXIL is guarded against them.
@@ -115,6 +128,22 @@ fn optimize(module: &mut Module, cx: &Context) -> Outcome {
     optimizer::optimize(module, cx.options.optimization_level)?;
     // The optimizer makes block moves of loops.
     memory::intrinsics::expand_all(module)
+}
+
+/// The kernel's own compiler saw calls where there now are constants and 32-bit ids.
+fn simplify_kernel(module: &mut Module) -> Outcome {
+    kernels::ids::prepare_for_optimizer(module)?;
+    // Once a vector's loads are merged, a store of one lane can no longer be told from the others.
+    memory::single_lanes::run(module)?;
+    optimizer::run_stock(module, "function(instcombine<no-verify-fixpoint>,early-cse,adce)")?;
+    // Stripping keeps only whole sets of flags.
+    module.rewrite(|b, instruction| {
+        if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
+            b.set_fast_math(instruction, FastMath::FAST);
+        }
+        Ok(Rewrite::Keep)
+    })?;
+    hints::strip(module)
 }
 
 fn lower_memory(module: &mut Module, cx: &Context) -> Outcome {

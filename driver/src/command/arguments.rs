@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
+use super::kernel::{KernelArguments, SharedArguments};
 use super::report::{Failure, ensure_usage};
 use super::{spelling, watch};
 use crate::compiler::Format;
@@ -20,6 +21,7 @@ Examples:
   dxil-opt shader.ll -o shader.dxil                  a signed container
   dxil-opt -S shader.ll                              the same, as text
   dxil-opt shader.hlsl -T cs_6_6 -o shader.dxil      HLSL, through clang 22
+  dxil-opt k.cl -T cs_6_6 --threads 64 -o k.dxil     a kernel in OpenCL C or CUDA
   dxil-opt shaders/ -o out/                          every .ll and .bc below a folder
   dxil-opt -S -passes=sroa,dxil-op-lower shader.ll   chosen passes, LLVM's among them
   dxil-opt --dump shader.dxil                        what is in a container
@@ -30,7 +32,7 @@ Exit status: 0 for success, 1 for refused input, 2 for wrong usage.";
 #[derive(Parser)]
 #[command(name = "dxil-opt", after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
-    /// LLVM text or bitcode, HLSL, or folders of them; `-` or nothing is standard input
+    /// LLVM text or bitcode, HLSL, OpenCL C, CUDA, or folders; `-` or nothing is standard input
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
@@ -95,6 +97,9 @@ pub struct Arguments {
 
     #[command(flatten, next_help_heading = "HLSL, as for dxc")]
     pub hlsl: hlsl::HlslOptions,
+
+    #[command(flatten, next_help_heading = "Kernels")]
+    pub kernel: KernelArguments,
 }
 
 /// The formats have the names of `llc`'s file types.
@@ -138,11 +143,16 @@ impl Arguments {
         if words.len() == 1 && std::io::stdin().is_terminal() {
             definition = definition.arg_required_else_help(true);
         }
-        let mut arguments = Self::from_arg_matches_mut(&mut definition.get_matches_from(words))?;
+        let matches = definition.get_matches_from(words);
+        let mut arguments = Self::from_arg_matches(&matches)?;
+        arguments.kernel.shared = SharedArguments::read(&matches);
         if arguments.inputs.is_empty() {
             arguments.inputs.push("-".into());
         }
-        arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
+        let Self { inputs, triple, hlsl, kernel, .. } = &arguments;
+        if !kernel.check(inputs, triple.is_some()).map_err(Failure::Usage)? {
+            hlsl.check(inputs).map_err(Failure::Usage)?;
+        }
         Ok(arguments)
     }
 

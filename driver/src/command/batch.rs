@@ -71,8 +71,9 @@ fn check(arguments: &Arguments) -> Result<()> {
 }
 
 fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
-    let extensions: &[_] =
-        if arguments.hlsl.has_profile() { &["ll", "bc", "hlsl"] } else { &["ll", "bc"] };
+    let takes_hlsl =
+        arguments.hlsl.has_profile() && arguments.kernel.options(&arguments.inputs).is_none();
+    let extensions: &[_] = if takes_hlsl { &["ll", "bc", "hlsl"] } else { &["ll", "bc"] };
     let job = |input: &Path, relative: &Path| {
         let stem = folder.join(relative).with_extension("");
         Job { input: input.to_owned(), stem, obstacle: None }

@@ -13,7 +13,7 @@ use super::watch::Watcher;
 use super::{overwrite, timing};
 use crate::compiler::{Compiled, Compiler, Format, Input, in_span};
 use crate::hlsl::Source;
-use crate::{input, steps};
+use crate::{input, kernel, steps};
 
 /// Far above the needs of the largest input within the limits.
 const MEMORY_LIMIT: usize = 8 << 30;
@@ -34,8 +34,10 @@ impl<'a> FileCompiler<'a> {
     pub fn new(arguments: &'a Arguments) -> Result<Self> {
         let steps = steps::parse(&arguments.passes).map_err(report::bad_passes)?;
         arguments.watch.check(&steps)?;
+        let kernel = arguments.kernel.options(&arguments.inputs);
         let compiler = Compiler {
-            triple: arguments.triple.clone(),
+            triple: arguments.triple.clone().or(kernel.as_ref().and(arguments.kernel.triple())),
+            kernel,
             options: Options { no_carry_ops: arguments.no_carry_ops, ..Options::default() },
             drops_fast_math: arguments.hlsl.ieee_strict,
             steps,
@@ -59,7 +61,12 @@ impl<'a> FileCompiler<'a> {
     fn compile_and_write(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
         let (hlsl, watcher) = (&self.arguments.hlsl, &mut Watcher::new(&self.arguments.watch));
         let mut inputs = vec![path.to_owned()];
-        let compiled = if hlsl.applies_to(path) {
+        let is_hlsl = self.compiler.kernel.is_none() && hlsl.applies_to(path);
+        let compiled = if kernel::is_source(path) {
+            let clang = &self.arguments.kernel.shared.clang;
+            let source = kernel::Source { path, clang, is_styled: report::uses_color() };
+            self.compiler.compile(&Input::Kernel(&source), watcher)
+        } else if is_hlsl {
             let source = Source::read(hlsl, path, report::uses_color()).map_err(refusal)?;
             let compiled = self.compiler.compile(&Input::Hlsl(&source), watcher);
             inputs.extend(source.included_files());
@@ -68,7 +75,7 @@ impl<'a> FileCompiler<'a> {
             let ir = input::read(path).map_err(refusal)?;
             self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)
         };
-        let Compiled { format, bytes, listing, module } = compiled.map_err(refusal)?;
+        let Compiled { format, bytes, listing, module, .. } = compiled.map_err(refusal)?;
 
         let output = format.extension().map(|extension| destination.path(extension)).transpose()?;
         let output = output.map(|path| Output { path, bytes, is_ir: format != Format::Container });
@@ -76,7 +83,7 @@ impl<'a> FileCompiler<'a> {
         let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
         let outputs: Vec<_> = output.into_iter().chain(listing).collect();
         let is_batch = matches!(destination, Destination::Stem(_));
-        overwrite::check(&outputs, &inputs, !hlsl.applies_to(path) && !is_batch)?;
+        overwrite::check(&outputs, &inputs, !is_hlsl && !kernel::is_source(path) && !is_batch)?;
         for output in outputs.iter().filter(|_| is_batch) {
             overwrite::check_in_batch(output, &self.arguments.inputs)?;
         }

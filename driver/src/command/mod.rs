@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod compile;
 mod files;
+mod kernel;
 mod overwrite;
 mod report;
 mod spelling;

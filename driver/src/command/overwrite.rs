@@ -31,6 +31,8 @@ pub fn check(outputs: &[Output], inputs: &[PathBuf], may_rewrite: bool) -> Resul
         );
         let is_source = input::has_extension(&files::resolve(path), &SOURCE_EXTENSIONS);
         ensure!(!is_source, "the output would replace the HLSL source `{name}`");
+        let is_kernel = crate::kernel::is_source(&files::resolve(path));
+        ensure!(!is_kernel, "the output would replace the kernel's source `{name}`");
     }
     Ok(())
 }

@@ -29,9 +29,21 @@ pub struct Options {
     pub no_carry_ops: bool,
 }
 
+/// Which kernel becomes the shader, and what its host will choose. `docs/kernels.md` has the rules.
+#[derive(Clone, Default)]
+pub struct KernelOptions {
+    /// Without one, the module's only kernel.
+    pub name: Option<String>,
+    pub threads: Option<[u32; 3]>,
+    pub shared_bytes: Vec<u32>,
+    pub variables: Vec<String>,
+}
+
 /// It lasts for one compilation. All that one pass leaves for the next is in the module.
 pub struct Context {
     pub options: Options,
+    /// It is there if the input is a module of kernels.
+    pub kernel: Option<KernelOptions>,
     triple: String,
     /// The shader model and the stage. Only a pass that needs them reports a triple that has none.
     profile: Fallible<(u32, Stage)>,
@@ -43,6 +55,7 @@ impl Context {
     pub fn new(triple: &str, options: Options) -> Self {
         Self {
             options,
+            kernel: None,
             triple: triple.into(),
             profile: target::parse_triple(triple),
             warnings: RefCell::default(),

@@ -2,6 +2,8 @@
 //! module came from.
 
 pub mod clang_hlsl;
+pub mod kernels;
+pub mod math_library;
 pub mod newer_llvm;
 mod read;
 mod unreadable;

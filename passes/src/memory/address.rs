@@ -2,6 +2,7 @@
 
 use super::alias_sets::{AliasSet, Space};
 use super::offset::{Offset, times};
+use super::packing::Packing;
 use crate::context::resource::HandleType;
 use crate::diagnostic::{Fallible, error};
 use crate::ir::words;
@@ -54,6 +55,7 @@ pub struct Encoding<'a> {
     pub offset_bits: u32,
     /// Whether pointers have a second word, which then names the space.
     pub is_wide: bool,
+    packing: Option<Packing>,
 }
 
 impl<'a> Encoding<'a> {
@@ -65,6 +67,7 @@ impl<'a> Encoding<'a> {
             granule: set.granule,
             offset_bits: (set.spaces.len().max(1) as u32 - 1).leading_zeros(),
             is_wide: set.pointer_bits >= 64 && set.spaces.len() > 1,
+            packing: Packing::of(set),
         };
         for space in &set.spaces {
             let mut stride = 0;
@@ -127,13 +130,16 @@ impl<'a> Encoding<'a> {
     }
 
     pub fn pack_pointer(&self, b: &Editor<'a>, address: &Address<'a>) -> Fallible<Value<'a>> {
-        if self.has_slots || self.coordinates > 1 {
+        if (self.has_slots && self.packing.is_none()) || self.coordinates > 1 {
             return Err(error!(
                 "a pointer into a texture or an array of resources cannot be kept in memory or as an integer"
             )
             .help("keep the indices instead"));
         }
         let position = self.position(b, address);
+        if let Some(packing) = self.packing {
+            return Ok(packing.pack(b, address, position));
+        }
         Ok(match self.is_wide {
             true => words::from_halves(b, b.i64(), [position, address.space]),
             false => self.tag(b, address.space, position),
@@ -141,6 +147,9 @@ impl<'a> Encoding<'a> {
     }
 
     pub fn unpack_pointer(&self, b: &Editor<'a>, integer: Value<'a>) -> Address<'a> {
+        if let Some(packing) = self.packing {
+            return packing.unpack(b, integer);
+        }
         let (space, position) = match self.is_wide {
             true => (words::halves(b, b.fit(integer, 64))[1], b.fit(integer, 32)),
             false => self.untag(b, b.fit(integer, 32)),

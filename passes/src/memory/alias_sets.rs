@@ -14,6 +14,8 @@ use crate::ir::{
 
 /// No access gains from knowing of more alignment than a constant buffer's row has.
 const GREATEST_GRANULE: u32 = 16;
+/// The address space of private memory on NVPTX and AMDGPU.
+const STACK_SPACE: u32 = 5;
 
 /// Something that holds bytes, and numbers them from zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,8 +58,10 @@ pub struct AliasSet<'a> {
     pub is_compared: bool,
     /// Whether a GEP may move a 64-bit pointer by more than an offset of 32 bits holds.
     pub has_far_step: bool,
-    /// The width of its narrowest pointer.
+    /// The width of its narrowest pointer, but for those that lead only to variables.
     pub pointer_bits: u32,
+    /// Whether it has pointers of 32 bits that lead only to variables, as AMDGPU has.
+    pub has_narrow_variables: bool,
     pub accesses: Vec<Access<'a>>,
 }
 
@@ -353,7 +357,17 @@ impl<'a> Graph<'a> {
         for (value, &node) in &self.nodes {
             let set = &mut sets[numbers[node]];
             if set.escapes && value.ty().is_pointer() {
-                set.pointer_bits = set.pointer_bits.min(self.view.bit_size_of(value.ty()));
+                let bits = self.view.bit_size_of(value.ty());
+                let is_for_variables =
+                    matches!(value.ty().kind(), TypeKind::Pointer(GROUPSHARED_SPACE | STACK_SPACE));
+                if is_for_variables
+                    && bits == 32
+                    && self.view.bit_size_of(self.view.pointer(0)) == 64
+                {
+                    set.has_narrow_variables = true;
+                } else {
+                    set.pointer_bits = set.pointer_bits.min(bits);
+                }
             }
         }
         let set_of = self.nodes.into_iter().map(|(value, node)| (value, numbers[node])).collect();

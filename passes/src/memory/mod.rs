@@ -14,6 +14,7 @@ mod layout;
 mod lower;
 mod objects;
 mod offset;
+mod packing;
 mod place;
 mod shared;
 pub mod single_lanes;

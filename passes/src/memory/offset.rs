@@ -1,7 +1,11 @@
 //! Byte offsets, kept as `term * scale + constant` so that their alignment stays known.
 
 use crate::ir::pointers::{Step, gcd};
-use crate::ir::{Editor, Value, View};
+use crate::ir::prelude::*;
+use crate::ir::{BinaryOp, CastOp, Editor, Inst, Value, View};
+
+/// How many operations behind a wide index are done again in 32 bits.
+const DEEPEST_NARROWING: u32 = 4;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Offset<'a> {
@@ -119,11 +123,26 @@ pub fn times<'a>(b: &Editor<'a>, value: Value<'a>, factor: u32) -> Value<'a> {
 /// The offset that a GEP adds. `wraps` says whether it may overflow.
 pub fn offset_of_step<'a>(b: &Editor<'a>, step: &Step<'a>, wraps: bool) -> Offset<'a> {
     let term = |&(index, stride): &(Value<'a>, u64)| {
-        Offset::scaled(b.resize(index, 32, true), stride as u32)
+        Offset::scaled(low_word(b, index, DEEPEST_NARROWING), stride as u32)
     };
     let start = Offset::constant(step.constant as i32);
     let sum = step.terms.iter().map(term).fold(start, |sum, term| sum.add(b, term));
     Offset { wraps, ..sum }
+}
+
+/// An index as an `i32`. Where that is easy, it is computed without wider integers.
+fn low_word<'a>(b: &Editor<'a>, index: Value<'a>, depth: u32) -> Value<'a> {
+    use BinaryOp::*;
+    let of = |operand| low_word(b, operand, depth - 1);
+    match index.inst() {
+        _ if depth == 0 || index.ty().bits() <= 32 => b.resize(index, 32, true),
+        Inst::Cast(op @ (CastOp::ZExt | CastOp::SExt), from) => {
+            b.resize(from, 32, op == CastOp::SExt)
+        }
+        Inst::Binary(op @ (Add | Sub | Mul | And | Or | Xor), x, y) => b.binary(op, of(x), of(y)),
+        Inst::Binary(Shl, x, y) if let Some(distance @ ..32) = y.as_int() => b.shl(of(x), distance),
+        _ => b.fit(index, 32),
+    }
 }
 
 #[cfg(test)]
@@ -131,8 +150,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::ir::Inst;
-    use crate::ir::prelude::*;
     use crate::ir::testing::{parse, seeded};
 
     /// Folds the instructions behind a value, with `term` for the function's parameter.

@@ -55,7 +55,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         let is_resource = |space: &Space<'a>| matches!(space, Space::Resource(_));
         if source.is_some_and(|set| set.spaces.iter().any(is_resource)) {
             self.signals |= instruction.is_atomic() || instruction.is_volatile();
-            self.orders_for_other_groups |= orders_for_other_groups(instruction);
+            self.orders_for_other_groups |= instruction.orders_for_other_groups();
         }
         let (releases, acquires) = instruction.releases_and_acquires();
         self.fence(releases);
@@ -208,11 +208,4 @@ impl<'a, 'b> Lowering<'a, 'b> {
         self.arenas.insert((number, space), cells);
         Ok(cells)
     }
-}
-
-pub(super) fn orders_for_other_groups(instruction: Value<'_>) -> bool {
-    const WITHIN_A_GROUP: [&[u8]; 5] =
-        [b"workgroup", b"block", b"wavefront", b"subgroup", b"singlethread"];
-    instruction.releases_and_acquires() != (false, false)
-        && !WITHIN_A_GROUP.iter().any(|name| instruction.sync_scope().starts_with(name))
 }

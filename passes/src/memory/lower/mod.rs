@@ -18,7 +18,6 @@ use crate::context::{Context, Target};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome};
 use crate::ir::prelude::*;
 use crate::ir::{CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Value, Values};
-use accesses::orders_for_other_groups;
 
 /// Needs: inlined code without memory intrinsics, and no pointer inside a vector or an aggregate.
 /// Leaves: each handle comes straight from its binding; each load and store is of one scalar,
@@ -149,7 +148,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             },
             Inst::Fence if self.scope.is_everything() => {
                 self.fence(instruction.releases_and_acquires() != (false, false));
-                self.orders_for_other_groups |= orders_for_other_groups(instruction);
+                self.orders_for_other_groups |= instruction.orders_for_other_groups();
                 Ok(Rewrite::Erase)
             }
             Inst::Compare(how, left, right) if left.ty().is_pointer() && self.is_ours(left) => {

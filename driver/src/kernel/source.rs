@@ -1,0 +1,112 @@
+//! Runs clang on a source in OpenCL C or CUDA.
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use llvm::diagnostic::{Diagnostic, Fallible, error};
+use tempfile::NamedTempFile;
+
+use crate::compiler::Observer;
+use crate::input;
+
+/// Stands for the headers that CUDA's own compiler includes unasked.
+const CUDA_HEADER: &str = include_str!("cuda.h");
+/// The newest that our LLVM reads in full.
+const CLANG: &str = "clang-22";
+
+const OPENCL: &[&str] = &["-x", "cl", "-cl-std=CL3.0", "--target=spir64", "-cl-kernel-arg-info"];
+/// From sm_70 on, clang's headers include the SDK's.
+#[rustfmt::skip]
+const CUDA: &[&str] = &[
+    "-x", "cuda", "--cuda-device-only", "--offload-arch=sm_61", "--cuda-feature=+ptx78",
+    "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version", "-fno-discard-value-names",
+];
+
+#[derive(Clone, Default)]
+pub struct ClangOptions {
+    pub program: Option<PathBuf>,
+    /// They follow ours, and so prevail.
+    pub arguments: Vec<OsString>,
+}
+
+pub struct Source<'a> {
+    pub path: &'a Path,
+    pub clang: &'a ClangOptions,
+    /// Whether clang's messages have a terminal's colours.
+    pub is_styled: bool,
+}
+
+pub fn is_source(path: &Path) -> bool {
+    input::has_extension(path, &["cl", "cu"])
+}
+
+impl Source<'_> {
+    pub fn name(&self) -> String {
+        input::name(self.path)
+    }
+
+    /// Gives bitcode, and passes clang's messages on.
+    pub fn translate(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        // This gives a missing or huge file the message that other inputs get.
+        input::read(self.path)?;
+        let output = self.run(&[])?;
+        observer.relay(&String::from_utf8_lossy(&output.stderr));
+        match output.status.code() {
+            Some(0) => Ok(output.stdout),
+            Some(_) => Err(error!("clang could not compile `{}`", self.name())),
+            None => Err(error!("clang ended with {} on `{}`", output.status, self.name())),
+        }
+    }
+
+    /// The bitcode with source positions, which only an error needs.
+    pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
+        let output = self.run(&["-Xclang", "-debug-info-kind=line-tables-only"]).ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
+    /// Adds the line of the source at which a diagnostic points.
+    pub fn quote_line(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let line = diagnostic.position.as_ref().and_then(|position| {
+            let path = Some(Path::new(&position.file)).filter(|path| path.is_file())?;
+            let text = input::read(path).ok()?;
+            let line =
+                text.split(|&byte| byte == b'\n').nth((position.line as usize).checked_sub(1)?)?;
+            Some(String::from_utf8_lossy(line).into_owned())
+        });
+        line.iter().map(|line| line.trim_end()).fold(diagnostic, Diagnostic::with_source_line)
+    }
+
+    fn run(&self, extra: &[&str]) -> Fallible<Output> {
+        let program = self.clang.program.as_deref().unwrap_or(Path::new(CLANG));
+        let mut clang = Command::new(program);
+        let header = input::has_extension(self.path, &["cu"]).then(write_header).transpose()?;
+        match &header {
+            Some(header) => clang.args(CUDA).arg("-include").arg(header.path()),
+            None => clang.args(OPENCL),
+        };
+        clang.args(["-O2", "-fno-crash-diagnostics", "-c", "-emit-llvm", "-o", "-"]).args(extra);
+        clang.args(self.is_styled.then_some("-fcolor-diagnostics")).args(&self.clang.arguments);
+        let looks_like_option = matches!(self.path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
+        clang.arg(Path::new(if looks_like_option { "." } else { "" }).join(self.path));
+        tracing::debug!("running {clang:?}");
+
+        let program = program.display();
+        clang.stdin(Stdio::null()).output().map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => {
+                error!("a kernel's source needs clang 22, and `{program}` was not found")
+                    .help("install it (`apt install clang-22`), or name it with --clang")
+            }
+            _ => error!("cannot run `{program}`: {cause}"),
+        })
+    }
+}
+
+fn write_header() -> Fallible<NamedTempFile> {
+    let text = format!("#line 1 \"dxil-opt/cuda.h\"\n{CUDA_HEADER}");
+    NamedTempFile::with_prefix("dxil-opt-")
+        .and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file))
+        .map_err(|cause| error!("cannot write a temporary file for clang: {cause}"))
+}
