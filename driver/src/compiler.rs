@@ -135,7 +135,7 @@ impl Compiler {
             Some(source) => source.read_module(ir),
             None => dialects::read(ir, name),
         })?;
-        let interface = |options| module.inspect(|view| Interface::of(view, options));
+        let interface = |options| Interface::of(&mut module, options);
         let kernel = self.kernel.as_ref().map(interface).transpose()?;
         let triple = match (&self.triple, &kernel) {
             (Some(triple), Some(_)) if Architecture::of(triple) == Architecture::Dxil => {

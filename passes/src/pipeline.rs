@@ -28,6 +28,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     &pass("dxil-link-math", |m, _| math_library::link(m), "Links the math functions that a kernel calls, and the transcendental functions of doubles."),
     &pass("dxil-strip-hints", |m, _| hints::strip(m), "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata. Wave operations stay in the loops that their tokens name."),
     &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
+    &pass("dxil-kernel-name", |m, _| kernels::entry::take_name(m), "Gives the kernel's name to the entry point."),
     &pass("dxil-kernel-pointers", kernels::pointers::run, "Finds where a kernel's pointers lead. Refuses those from buffers, and writes to unbound variables."),
     &pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),
     &pass("dxil-kernel-simplify", |m, _| simplify_kernel(m), "Folds a kernel's ids and sizes into its arithmetic."),

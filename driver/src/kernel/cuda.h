@@ -122,8 +122,8 @@ DXIL_FLOAT(float)
 DXIL_FLOAT(double)
 
 #define DXIL_EXTREMES(R, X, Y)                                                                     \
-  DXIL_DEVICE R min(X x, Y y) { return R(x) < R(y) ? R(x) : R(y); }                                \
-  DXIL_DEVICE R max(X x, Y y) { return R(x) > R(y) ? R(x) : R(y); }
+  DXIL_DEVICE R min(X x, Y y) { return (R)x < (R)y ? (R)x : (R)y; }                                \
+  DXIL_DEVICE R max(X x, Y y) { return (R)x > (R)y ? (R)x : (R)y; }
 #define DXIL_WITH_UNSIGNED(T)                                                                      \
   DXIL_EXTREMES(unsigned T, unsigned T, unsigned T)                                                \
   DXIL_EXTREMES(unsigned T, unsigned T, T)                                                         \
@@ -153,6 +153,15 @@ DXIL_DEVICE float atomicExch(float *at, float x) {
 }
 DXIL_DEVICE unsigned atomicInc(unsigned *at, unsigned last) { return __uAtomicInc(at, last); }
 DXIL_DEVICE unsigned atomicDec(unsigned *at, unsigned last) { return __uAtomicDec(at, last); }
+
+DXIL_DEVICE int __dp4a(int x, int y, int sum) {
+  asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(y), "r"(sum));
+  return sum;
+}
+DXIL_DEVICE unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
+  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(y), "r"(sum));
+  return sum;
+}
 
 #undef DXIL_ATOMIC
 #undef DXIL_ATOMICS

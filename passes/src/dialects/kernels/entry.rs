@@ -3,7 +3,7 @@
 
 use super::bindings::Binding;
 use super::interface::{Interface, Parameter, Place, pointee};
-use super::{find, options, variables, written};
+use super::{entry_point, find, options, variables, written};
 use crate::context::Context;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
@@ -11,11 +11,13 @@ use crate::ir::{CastOp, Editor, Function, Inst, Intrinsic, Module, Rewrite, Valu
 
 /// The alignment of OpenCL's largest type, which a `__local` pointer may be cast to.
 const SHARED_ALIGNMENT: u32 = 128;
+/// Ends the entry point's name while messages still need the kernel to have its own.
+const STAND_IN: &str = ".entry";
 const ROW_BYTES: u32 = 16;
 
 pub fn make(module: &mut Module, cx: &Context) -> Outcome {
     let options = options(cx)?;
-    let interface = module.inspect(|view| Interface::of(view, options))?;
+    let interface = Interface::of(module, options)?;
     if module.inspect(|view| cx.target(view))?.stage != dxil::Stage::Compute {
         return Err(error!("a kernel is a compute shader").help("give `-T cs_6_6`").into());
     }
@@ -25,10 +27,7 @@ pub fn make(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let kernel = find::kernel(**b, options.name.as_deref())?;
         b.use_plain_convention(kernel);
-        if let Some(holder) = b.function(&interface.name) {
-            b.rename(*holder, format!("{}.kernel", interface.name));
-        }
-        let entry = b.define_function(&interface.name, b.void().function(&[]));
+        let entry = b.define_function(&(interface.name.clone() + STAND_IN), b.void().function(&[]));
         b.set_string_attribute(entry, "hlsl.shader", "compute");
         b.set_string_attribute(entry, "hlsl.numthreads", &written(interface.threads));
         let arguments: Vec<_> = (0..)
@@ -45,6 +44,19 @@ pub fn make(module: &mut Module, cx: &Context) -> Outcome {
     })?;
     module.set_triple(cx.triple());
     variables::bind(module, options)
+}
+
+/// Needs: the kernel inlined. Gives its name to the entry point.
+pub fn take_name(module: &mut Module) -> Outcome {
+    module.edit(|b| {
+        let (entry, _) = entry_point(**b)?;
+        if let Some(name) = entry.name().strip_suffix(STAND_IN) {
+            let holder = b.function(name).map(|it| *it).or(b.global(name).map(|it| *it));
+            holder.into_iter().for_each(|it| b.rename(it, format!("{name}.kernel")));
+            b.rename(*entry, name);
+        }
+        Ok(())
+    })
 }
 
 /// Keeps every size and alignment. Drops the address spaces of new objects, and makes 32 bits the

@@ -3,15 +3,8 @@
 use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::{Function, Global, Value, View};
 
-const TRIPLES: [&str; 4] = ["spir", "spir64", "nvptx64", "amdgcn"];
-
 /// Without a name, the module's only kernel.
 pub fn kernel<'a>(view: View<'a>, name: Option<&str>) -> Fallible<Function<'a>> {
-    let triple = view.triple();
-    if !TRIPLES.contains(&triple.split('-').next().unwrap_or_default()) {
-        return Err(error!("a module for `{triple}` holds no kernels")
-            .help(format!("compile the kernel for one of {}", TRIPLES.join(", "))));
-    }
     let kernels: Vec<_> = view.definitions().filter(|f| f.is_kernel()).map(|f| *f).collect();
     let by_symbol = name.and_then(|name| view.function(name)).filter(|f| !f.is_declaration());
     let found = match (name, &kernels[..]) {

@@ -3,7 +3,7 @@
 use super::{entry_point, written};
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::prelude::*;
-use crate::ir::{BinaryOp, Editor, Inst, Intrinsic, Module, Rewrite, Value};
+use crate::ir::{BinaryOp, CastOp, Editor, Inst, Intrinsic, Module, Rewrite, Value};
 
 /// Direct3D's limit for each axis of a dispatch.
 const MOST_GROUPS: u32 = 65535;
@@ -62,7 +62,7 @@ pub fn prepare_for_optimizer(module: &mut Module) -> Outcome {
 fn global_axis(start: Value<'_>, local: Value<'_>, threads: [u32; 3]) -> Option<usize> {
     fn unextended(value: Value<'_>) -> Value<'_> {
         match value.inst() {
-            Inst::Cast(crate::ir::CastOp::ZExt, word) => word,
+            Inst::Cast(CastOp::ZExt, word) => word,
             _ => value,
         }
     }

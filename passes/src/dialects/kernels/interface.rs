@@ -6,7 +6,9 @@ use super::{find, written};
 use crate::context::target::GROUPSHARED_SPACE;
 use crate::context::{KernelOptions, limits};
 use crate::diagnostic::{Fallible, error};
-use crate::ir::{Function, Set, Type, TypeKind, View};
+use crate::ir::{Function, Module, Set, Type, TypeKind, View, default_layout};
+
+const TRIPLES: [&str; 4] = ["spir", "spir64", "nvptx64", "amdgcn"];
 
 pub struct Interface {
     /// The name of the container's entry point.
@@ -32,9 +34,20 @@ pub enum Place {
 }
 
 impl Interface {
-    pub fn of(view: View<'_>, options: &KernelOptions) -> Fallible<Self> {
-        let kernel = find::kernel(view, options.name.as_deref())?;
-        Self::of_function(view, kernel, options).map_err(|error| error.within(kernel))
+    /// A module without a data layout gets its triple's.
+    pub fn of(module: &mut Module, options: &KernelOptions) -> Fallible<Self> {
+        let triple = module.triple();
+        if !TRIPLES.contains(&triple.split('-').next().unwrap_or_default()) {
+            return Err(error!("a module for `{triple}` holds no kernels")
+                .help(format!("compile the kernel for one of {}", TRIPLES.join(", "))));
+        }
+        if module.data_layout().is_empty() {
+            module.set_data_layout(&default_layout(&triple))?;
+        }
+        module.inspect(|view| {
+            let kernel = find::kernel(view, options.name.as_deref())?;
+            Self::of_function(view, kernel, options).map_err(|error| error.within(kernel))
+        })
     }
 
     fn of_function<'a>(
@@ -157,14 +170,7 @@ fn threads(kernel: Function<'_>, options: &KernelOptions) -> Fallible<[u32; 3]> 
                 return Err(error!("a group cannot be {x} by {y} by {z} threads")
                     .help("Direct3D allows 1 to 1024 threads, with Z at most 64"));
             }
-            // Clang's optimizer takes the thread ids to be below this bound.
-            let bound = kernel.string_attribute("amdgpu-flat-work-group-size");
-            match bound.and_then(|range| range.rsplit(',').next()?.parse::<u32>().ok()) {
-                Some(most) if x * y * z > most => {
-                    Err(error!("the kernel was compiled for groups of at most {most} threads"))
-                }
-                _ => Ok(threads),
-            }
+            Ok(threads)
         }
     }
 }

@@ -11,7 +11,9 @@ use crate::context::target::GROUPSHARED_SPACE;
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::ir::pointers::{declared_type, root_of};
 use crate::ir::prelude::*;
-use crate::ir::{CastOp, Editor, Global, Inst, Module, OrderedSet, Predicate, Type, Value};
+use crate::ir::{
+    CastOp, Editor, Global, Inst, Intrinsic, Module, OrderedSet, Predicate, Type, Value,
+};
 
 pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
@@ -114,15 +116,22 @@ fn leads_to_array<'a>(b: &Editor<'a>, origins: &Origins<'a>, maker: Value<'a>) -
 }
 
 fn warn_of_comparison<'a>(cx: &Context, origins: &Origins<'a>, instruction: Value<'a>) {
-    let Inst::Compare(_, left, right) = instruction.inst() else { return };
+    let (left, right, help) = match instruction.inst() {
+        Inst::Compare(_, left, right) => (left, right, "if that matters, pass a flag that says so"),
+        Inst::Intrinsic(Intrinsic::Memmove) => {
+            let help = "if the two ranges may overlap, reach both through one parameter";
+            (instruction.operand(0), instruction.operand(1), help)
+        }
+        _ => return,
+    };
     let parameter = |side: Value<'a>| match origins.of(side).collect::<Vec<_>>()[..] {
         [Origin::Bound(Binding::Parameter(register))] if side.ty().is_pointer() => Some(register),
         _ => None,
     };
     if parameter(left).zip(parameter(right)).is_some_and(|(left, right)| left != right) {
         let message =
-            "pointers from two parameters are unequal, even if one buffer is bound to both";
-        cx.warn(Diagnostic::warning(message).on(instruction).help("pass a flag that says so"));
+            "pointers from two parameters count as apart, even if one buffer is bound to both";
+        cx.warn(Diagnostic::warning(message).on(instruction).help(help));
     }
 }
 

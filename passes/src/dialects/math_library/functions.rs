@@ -10,7 +10,7 @@ pub const ALL: &[(&str, &str)] = &[
     ("exp", "x"), ("exp2", "x"), ("exp10", "x"), ("expm1", "x"),
     ("log", "x"), ("log2", "x"), ("log10", "x"), ("log1p", "x"), ("logb", "x"), ("ilogb", "x"),
     ("pow", "xx"), ("powr", "xx"), ("pown", "xi"), ("rootn", "xi"), ("cbrt", "x"), ("hypot", "xx"),
-    ("erf", "x"), ("erfc", "x"), ("tgamma", "x"), ("lgamma", "x"), ("lgamma_r", "xPi"),
+    ("erf", "x"), ("erfc", "x"), ("lgamma", "x"), ("lgamma_r", "xPi"),
     ("remainder", "xx"), ("remquo", "xxPi"),
     ("length", "Dv2_x"), ("length", "Dv3_x"), ("length", "Dv4_x"),
     ("normalize", "Dv2_x"), ("normalize", "Dv3_x"), ("normalize", "Dv4_x"),

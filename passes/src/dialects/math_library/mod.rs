@@ -2,6 +2,7 @@
 //! for doubles. The bodies are libclc's, which the build script puts into the binary.
 
 mod functions;
+mod gamma;
 mod without_doubles;
 
 pub use without_doubles::fused_multiply_add;
@@ -36,6 +37,10 @@ pub fn link(module: &mut Module) -> Outcome {
 /// computed as `float`.
 pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     let ty = arguments.first()?.ty();
+    if let ("tgamma", &[x], true) = (name, arguments, ty.is_float()) {
+        let wide = if ty.bits() < 32 { b.convert(x, b.float()) } else { x };
+        return Some(b.convert(gamma::gamma(b, wide)?, ty));
+    }
     let letters = |argument: &Value<'a>| match argument.ty() {
         own if own == ty && ty.is_vector() => format!("Dv{}_x", ty.lane_count()),
         own if own == ty => "x".into(),
@@ -71,12 +76,11 @@ pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<V
 
 /// What stands for a call to one of LLVM's transcendental intrinsics.
 pub fn replace_intrinsic<'a>(b: &Editor<'a>, intrinsic: Value<'a>) -> Option<Rewrite<'a>> {
-    let arguments = intrinsic.arguments();
+    let (names, arguments) = (names_for(intrinsic.intrinsic()?), intrinsic.arguments());
     let compute = |name: &&str| {
         each_lane(b, arguments.first()?.ty(), &arguments, |scalars| call(b, name, scalars))
     };
-    let results: Vec<_> =
-        names_for(intrinsic.intrinsic()?).iter().map(compute).collect::<Option<_>>()?;
+    let results: Vec<_> = names.iter().map(compute).collect::<Option<_>>()?;
     match results[..] {
         [] => None,
         [result] => Some(Rewrite::With(result)),

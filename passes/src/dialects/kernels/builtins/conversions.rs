@@ -2,7 +2,7 @@
 
 use super::Builtins;
 use crate::ir::prelude::*;
-use crate::ir::{CastOp, Intrinsic, Predicate, Type, Value};
+use crate::ir::{CastOp, Intrinsic, Predicate, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rounding {
@@ -44,7 +44,7 @@ pub struct Conversion<'a> {
 impl<'a> Builtins<'a, '_> {
     pub(super) fn convert(&self, x: Value<'a>, how: Conversion<'a>) -> Option<Value<'a>> {
         let (from, to) = (x.ty(), how.to.ty);
-        if !from.is_number() || !to.is_number() {
+        if ![from, to].iter().all(|ty| ty.is_number() && ty.kind() != TypeKind::BFloat) {
             return None;
         }
         Some(match (from.is_int(), to.is_int()) {

@@ -3,9 +3,10 @@
 use super::super::Builtins;
 use super::super::conversions::Rounding;
 use super::Signature;
+use crate::context::target::GROUPSHARED_SPACE;
 use crate::dialects::math_library::each_lane;
 use crate::ir::prelude::*;
-use crate::ir::{Intrinsic, Type, Value};
+use crate::ir::{Intrinsic, Type, TypeKind, Value};
 
 impl<'a> Builtins<'a, '_> {
     pub(super) fn transfer(&self, call: Value<'a>, signature: &Signature<'_>) -> Option<Value<'a>> {
@@ -21,7 +22,7 @@ impl<'a> Builtins<'a, '_> {
             {
                 // The stride is that of the end in global memory.
                 let (stride, one) = (b.fit(stride, 32), b.word(1));
-                let is_gather = to.ty() == b.pointer(crate::context::target::GROUPSHARED_SPACE);
+                let is_gather = to.ty() == b.pointer(GROUPSHARED_SPACE);
                 let strides = if is_gather { [one, stride] } else { [stride, one] };
                 self.copy_in_group([to, from], strides, count, signature.size?).map(|()| event)
             }
@@ -56,7 +57,11 @@ impl<'a> Builtins<'a, '_> {
     ) -> Option<(Type<'a>, Value<'a>, u32)> {
         let (b, holds_halves) = (self.b, form.contains("_half"));
         let fits = if holds_halves { ty.scalar().is_float() } else { ty.scalar().is_number() };
-        if !fits || !index.ty().is_int() || !start.ty().is_pointer() {
+        if !fits
+            || ty.scalar().kind() == TypeKind::BFloat
+            || !index.ty().is_int()
+            || !start.ty().is_pointer()
+        {
             return None;
         }
         let stored = if holds_halves { ty.with_scalar(b.half()) } else { ty };

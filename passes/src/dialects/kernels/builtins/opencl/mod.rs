@@ -9,7 +9,7 @@ pub use signature::Signature;
 
 use super::atomics::{names_buffers, names_device};
 use super::conversions::{Conversion, Number, Rounding};
-use super::{Builtins, is_approximate};
+use super::{Builtins, are_alike, is_approximate};
 use crate::dialects::math_library::each_lane;
 use crate::ir::Value;
 
@@ -89,9 +89,7 @@ impl<'a> Builtins<'a, '_> {
                     let is_chosen = if ty.is_vector() { b.slt(choice, 0) } else { b.ne(choice, 0) };
                     Some(b.select(is_chosen, yes, no))
                 }
-                ("bitselect", &[no, yes, mask])
-                    if super::are_alike(&scalars, |ty| ty.is_number()) =>
-                {
+                ("bitselect", &[no, yes, mask]) if are_alike(&scalars, |ty| ty.is_number()) => {
                     let [x, y, mask] = [no, yes, mask].map(|it| b.to_bits(it));
                     Some(b.bitcast(b.xor(x, b.and(b.xor(x, y), mask)), no.ty()))
                 }

@@ -1,0 +1,86 @@
+"""The math library. `measure_math.py` does the same with more samples and a better reference."""
+
+import math
+import re
+
+from host.validation import compile_shader
+from kernels import Kernels, blank, packed, unpacked
+from math_functions import FUNCTIONS, TYPES, compute, error_in_ulps, samples, source
+from shader import WRITE_BYTES, dxil_target, element
+
+REFERENCES = {"tgamma": math.gamma, "powr": math.pow, "pown": math.pow}
+# The host's own functions of doubles may be this far off.
+HOST_ERROR = 4
+
+
+def reference(name, row):
+    try:
+        return (REFERENCES.get(name) or getattr(math, name))(*row)
+    except (OverflowError, ValueError):
+        return math.nan
+
+
+class Math(Kernels):
+    def test_errors_stay_within_opencls_bounds(self):
+        for function in FUNCTIONS:
+            if function.name not in REFERENCES and not hasattr(math, function.name):
+                continue
+            for type_ in TYPES:
+                with self.subTest(f"{function.name} of {type_}"):
+                    rows, bound = samples(function, type_, 60), function.bound + HOST_ERROR * (type_ == "double")
+                    for row, found in zip(rows, compute(function, type_, rows), strict=True):
+                        self.assertLessEqual(error_in_ulps(type_, reference(function.name, row), found), bound, row)
+
+    def test_the_edges_of_gamma(self):
+        gamma = next(function for function in FUNCTIONS if function.name == "tgamma")
+        inf, nan = math.inf, math.nan
+        edges = [(0.0, inf), (-0.0, -inf), (-3, nan), (inf, inf), (-inf, nan), (nan, nan), (200, inf), (-200.5, -0.0)]
+        for type_ in TYPES:
+            found = compute(gamma, type_, [(x,) for x, _ in edges])
+            self.assertEqual(list(map(str, found)), [str(y) for _, y in edges])
+
+    def test_precise_floats_need_no_coarse_op_and_no_wide_type(self):
+        calls = [source(function, "float").replace("kernel ", "") for function in FUNCTIONS]
+        body = "".join(f"{function.name}_float(in, out + {at});" for at, function in enumerate(FUNCTIONS))
+        body += "out[99] = fma(in[0], in[1], in[2]) + __builtin_sinf(in[3]) + __builtin_logf(in[4]);"
+        text = "".join(calls) + f"kernel void k(global float *in, global float *out) {{ {body} }}"
+        listing = self.listing("k.cl", text, "--threads 1")
+        code = listing[listing.index("\ndefine") : listing.index("\n}\n")]
+        # From `Cos` to `Exp`, and `Log`.
+        self.assertEqual({*range(12, 22), 23} & set(map(int, re.findall(r"unary\.f32\(i32 (\d+)", code))), set())
+        self.assertEqual(re.findall(r".*\b(?:double|i64)\b.*", code), [])
+
+    def test_approximate_functions_are_direct3ds(self):
+        for name, text, options in [
+            ("k.cl", "kernel void k(global float *x) { *x = native_sin(native_log2(*x)); }", ""),
+            ("k.cl", "kernel void k(global float *x) { *x = sin(log2(*x)); }", "-Xclang -cl-fast-relaxed-math"),
+            ("k.cu", "__global__ void k(float *x) { *x = __sinf(__log2f(*x)); }", ""),
+        ]:
+            listing = self.listing(name, text, f"--threads 1 {options}")
+            self.assertEqual(re.findall(r"unary\.f32\(i32 (\d+)", listing), ["23", "13"])
+
+    def test_geometry_does_not_overflow(self):
+        text = """kernel void k(global float4 *v, global float *out) {
+              out[0] = length(v[0].xy); out[1] = normalize(v[0].xy).y; out[2] = distance(v[1].xyz, v[2].xyz);
+              out[3] = dot(v[1], v[2]); vstore4(cross(v[1], v[2]), 1, out);
+            }"""
+        out, big = blank(32), 2.0**100
+        vectors = packed("f", [3 * big, 4 * big, 0, 0, 1, 2, 3, 4, 3, 5, 9, 1])
+        self.launch(self.compile("k.cl", text, "--threads 1"), u0=vectors, u1=out)
+        for found, wanted in zip(unpacked("f", out), [5 * big, 0.8, 7, 44, 3, 0, -1, 0], strict=True):
+            self.assertLessEqual(error_in_ulps("float", wanted, found), 2)
+
+    def test_any_shader_has_the_functions_of_doubles(self):
+        module = f"""{dxil_target()}
+            define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
+              {element("%at", WRITE_BYTES, 0, "0")}
+              %x = load <2 x double>, ptr %at
+              %sine = call <2 x double> @llvm.sin.v2f64(<2 x double> %x)
+              %power = call fast <2 x double> @llvm.pow.v2f64(<2 x double> %x, <2 x double> %sine)
+              store <2 x double> %power, ptr %at
+              ret void
+            }}"""
+        data = packed("d", [0.5, 3])
+        self.launch(compile_shader(self.write("main.ll", module)), u0=data)
+        for x, found in zip([0.5, 3], unpacked("d", data), strict=True):
+            self.assertLessEqual(error_in_ulps("double", x ** math.sin(x), found), 4)
