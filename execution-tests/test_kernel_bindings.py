@@ -6,7 +6,7 @@ import struct
 from host.tools import ROOT
 from kernels import HIP, OPENCL_TARGETS, Kernels, blank, packed, record, unpacked
 
-EXAMPLES = ROOT / "examples/kernels"
+EXAMPLES = ROOT / "examples"
 GLOBAL, SHARED = "__attribute__((global))", "__attribute__((shared))"
 
 

@@ -11,27 +11,27 @@ use crate::normalize::{check, check_types, constructors, hints, inline, linkage,
 use crate::resources::{forward, implicit_binding, merge, validate};
 use crate::{emit, expand, lower, memory, retype, targets, upstream};
 
-/// The passes whose names begin so run only for a kernel.
+/// The passes whose names begin so do nothing for other input, whose pipeline leaves them out.
 const FOR_KERNELS: &str = "dxil-kernel-";
 
 #[rustfmt::skip]
 pub(crate) static DXIL: &[&Pass] = &[
-    &pass("dxil-kernel-entry", kernels::entry::make, "With `--kernel`, makes an entry point that fetches the kernel's arguments from buffers."),
+    &pass("dxil-kernel-entry", |m, cx| if_kernel(m, cx, kernels::entry::make), "With `--kernel`, makes an entry point that fetches the kernel's arguments from buffers."),
     &pass("dxil-check-input", check::input, "Checks the triple and the entry points."),
     &pass("dxil-adapt-clang", clang_hlsl::adapt, "In clang's IR for HLSL, makes groupshared memory start undefined, and notes that entry points run the constructors."),
     // Only what is reached can be an error.
     &pass("dxil-finalize-linkage", linkage::run, "Deletes the functions that no entry point or export reaches, and makes the others internal."),
     &pass("dxil-check-types", |m, _| check_types::run(m), "Refuses types that no GPU has, or that exceed a limit."),
-    &pass("dxil-kernel-shared", kernels::variables::size_shared_memory, "Gives a kernel's `extern __shared__` arrays their size."),
+    &pass("dxil-kernel-shared", |m, cx| if_kernel(m, cx, kernels::variables::size_shared_memory), "Gives a kernel's `extern __shared__` arrays their size."),
     // It reads the fast-math flags that are stripped below.
-    &pass("dxil-kernel-builtins", kernels::builtins::run, "Replaces the built-in functions of OpenCL, CUDA and HIP, and Rust's panics."),
+    &pass("dxil-kernel-builtins", |m, cx| if_kernel(m, cx, kernels::builtins::run), "Replaces the built-in functions of OpenCL, CUDA and HIP, and Rust's panics."),
     &pass("dxil-link-math", |m, _| math_library::link(m), "Links the math functions that a kernel calls, and the transcendental functions of doubles."),
     &pass("dxil-strip-hints", |m, _| hints::strip(m), "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata. Wave operations stay in the loops that their tokens name."),
     &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
-    &pass("dxil-kernel-name", |m, _| kernels::entry::take_name(m), "Gives the kernel's name to the entry point."),
-    &pass("dxil-kernel-pointers", kernels::pointers::run, "Finds where a kernel's pointers lead. Refuses those from buffers, and writes to unbound variables."),
+    &pass("dxil-kernel-name", |m, cx| if_kernel(m, cx, |m, _| kernels::entry::take_name(m)), "Gives the kernel's name to the entry point."),
+    &pass("dxil-kernel-pointers", |m, cx| if_kernel(m, cx, kernels::pointers::run), "Finds where a kernel's pointers lead. Refuses those from buffers, and writes to unbound variables."),
     &pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),
-    &pass("dxil-kernel-simplify", |m, _| simplify_kernel(m), "Folds a kernel's ids and sizes into its arithmetic."),
+    &pass("dxil-kernel-simplify", |m, cx| if_kernel(m, cx, |m, _| simplify_kernel(m)), "Folds a kernel's ids and sizes into its arithmetic."),
     &pass("dxil-cbuffer-access", |m, _| cbuffers::run(m), "Turns the member globals of a `cbuffer` into pointers from its handle."),
     &pass("dxil-expand-accesses", |m, _| memory::intrinsics::expand_all(m), "Turns every intrinsic that takes a pointer, and C's `memcmp`, `strlen` and their like, into loads, stores and atomics."),
     &pass("dxil-forward-handles", |m, _| forward::run(m), "Replaces a handle loaded from a place that only ever holds that handle."),
@@ -129,6 +129,14 @@ fn optimize(module: &mut Module, cx: &Context) -> Outcome {
     optimizer::optimize(module, cx.options.optimization_level)?;
     // The optimizer makes block moves of loops.
     memory::intrinsics::expand_all(module)
+}
+
+fn if_kernel(
+    module: &mut Module,
+    cx: &Context,
+    run: fn(&mut Module, &Context) -> Outcome,
+) -> Outcome {
+    if cx.kernel.is_some() { run(module, cx) } else { Ok(()) }
 }
 
 /// The kernel's own compiler saw calls where there now are constants and 32-bit ids.

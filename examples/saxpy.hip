@@ -1,5 +1,5 @@
 // clang-22 -x hip --offload-device-only --offload-arch=gfx1030 -nogpuinc -nogpulib \
-//   -O2 -S -emit-llvm examples/kernels/saxpy.hip -o saxpy.ll
+//   -O2 -S -emit-llvm examples/saxpy.hip -o saxpy.ll
 // dxil-opt saxpy.ll --kernel saxpy -T cs_6_6 --threads 64 -o saxpy.dxil
 //
 // With ROCm's headers, leave out -nogpuinc and write `__global__` and `threadIdx.x` as usual.

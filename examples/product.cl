@@ -1,6 +1,6 @@
 // The product of two square matrices whose side is a multiple of 16, a tile at a time:
 //
-//   dxil-opt examples/kernels/product.cl -T cs_6_6 -o product.dxil
+//   dxil-opt examples/product.cl -T cs_6_6 -o product.dxil
 
 #define TILE 16
 

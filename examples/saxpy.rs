@@ -1,4 +1,4 @@
-// rustc +nightly --target nvptx64-nvidia-cuda --crate-type lib -O --emit llvm-ir examples/kernels/saxpy.rs
+// rustc +nightly --target nvptx64-nvidia-cuda --crate-type lib -O --emit llvm-ir examples/saxpy.rs
 // dxil-opt saxpy.ll --kernel saxpy -T cs_6_6 --threads 64 -o saxpy.dxil
 
 #![no_std]

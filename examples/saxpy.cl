@@ -1,4 +1,4 @@
-// dxil-opt examples/kernels/saxpy.cl -T cs_6_6 --threads 64 -o saxpy.dxil
+// dxil-opt examples/saxpy.cl -T cs_6_6 --threads 64 -o saxpy.dxil
 
 kernel void saxpy(int n, float a, global const float *x, global float *y) {
   size_t i = get_global_id(0);

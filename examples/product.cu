@@ -1,6 +1,6 @@
 // The product of two square matrices whose side is a multiple of 16, a tile at a time:
 //
-//   dxil-opt examples/kernels/product.cu -T cs_6_6 --threads 16,16 -o product.dxil
+//   dxil-opt examples/product.cu -T cs_6_6 --threads 16,16 -o product.dxil
 
 constexpr unsigned TILE = 16;
 

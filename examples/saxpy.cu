@@ -1,4 +1,4 @@
-// dxil-opt examples/kernels/saxpy.cu -T cs_6_6 --threads 64 -o saxpy.dxil
+// dxil-opt examples/saxpy.cu -T cs_6_6 --threads 64 -o saxpy.dxil
 
 __global__ void saxpy(int n, float a, const float *x, float *y) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
