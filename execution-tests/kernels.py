@@ -3,7 +3,7 @@
 import struct
 import tempfile
 import unittest
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from host.resources import Buffer
 from host.tools import DXIL_OPT, LLVM, run
 from host.validation import compile_shader
 
+# Pieces of source, each with the function that gives its value.
+Cases = dict[str, Callable[..., Any]]
 # How clang makes IR of OpenCL C for each target that kernels may have.
 OPENCL_TARGETS = {
     "spir": ["--target=spir"],

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the errors of a kernel's math functions, and prints the table of docs/kernels.md.
+"""Measures the errors of a kernel's math functions, and prints the figures of docs/kernels.md.
 
 Each function is compiled from OpenCL C, and its container is run on the host. The reference is
 mpmath with 200 bits, so this needs `pip install mpmath`. The status is 1 if a bound is exceeded.

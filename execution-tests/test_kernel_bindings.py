@@ -2,6 +2,7 @@
 
 import itertools
 import struct
+from collections.abc import Iterator
 
 from host.tools import ROOT
 from kernels import HIP, OPENCL_TARGETS, Kernels, blank, packed, record, unpacked
@@ -10,13 +11,13 @@ EXAMPLES = ROOT / "examples"
 GLOBAL, SHARED = "__attribute__((global))", "__attribute__((shared))"
 
 
-def opencl_forms():
+def opencl_forms() -> Iterator[list[str]]:
     for target, level in itertools.product(OPENCL_TARGETS, ["-O0", "-O2"]):
         yield [*OPENCL_TARGETS[target], "-cl-std=CL2.0", level]
 
 
 class Examples(Kernels):
-    def test_saxpy(self):
+    def test_saxpy(self) -> None:
         for name, clang in [("saxpy.cl", ()), ("saxpy.cu", ()), ("saxpy.hip", [*HIP, "-O2", "-Dsaxpy=k"])]:
             with self.subTest(name):
                 y = packed("f", [1] * 128)
@@ -24,7 +25,7 @@ class Examples(Kernels):
                 self.launch(container, (2, 1, 1), b0=record("if", 100, 0.5), u0=packed("f", range(128)), u1=y)
                 self.assertEqual(unpacked("f", y), [i / 2 + 1 for i in range(100)] + [1] * 28)
 
-    def test_product(self):
+    def test_product(self) -> None:
         a, b = [i % 7 for i in range(1024)], [i % 5 - 2 for i in range(1024)]
         wanted = [sum(a[32 * y + k] * b[32 * k + x] for k in range(32)) for y in range(32) for x in range(32)]
         for name, options in [("product.cl", ""), ("product.cu", "--threads 16,16")]:
@@ -35,7 +36,7 @@ class Examples(Kernels):
 
 
 class Parameters(Kernels):
-    def test_values_lie_as_in_a_c_struct(self):
+    def test_values_lie_as_in_a_c_struct(self) -> None:
         source = """typedef struct { char tag; long list[3]; } S;
             kernel void k(char c, global long *out, S s, short h, float3 v, int i) {
               s.list[get_local_id(0)] += c;
@@ -47,13 +48,13 @@ class Parameters(Kernels):
                 self.launch(self.compile("k.cl", source, "--threads 2", clang), b0=values, u0=out)
                 self.assertEqual(unpacked("q", out), [(1 << 40) + 4711, (1 << 40) + 4712])
 
-    def test_two_parameters_may_be_one_buffer(self):
+    def test_two_parameters_may_be_one_buffer(self) -> None:
         source = "kernel void k(global int *k, global int *b) { k[0] = 1; b[0] = 2; k[1] = k[0]; }"
         both = blank(8)
         self.launch(self.compile("k.cl", source, "--threads 1"), u0=both, u1=both)
         self.assertEqual(unpacked("i", both), [2, 2])
 
-    def test_local_parameters_and_generic_pointers(self):
+    def test_local_parameters_and_generic_pointers(self) -> None:
         source = """kernel void k(local char *a, global int *out, local int *b, int n) {
               int own = 7, *list[4] = {&own, (int *)(b + 1), (int *)(out + 12), 0};
               a[2] = 3; b[1] = 40 + a[2]; out[12] = 9;
@@ -67,10 +68,12 @@ class Parameters(Kernels):
         for clang in opencl_forms():
             with self.subTest(clang):
                 out = blank(52)
-                self.launch(self.compile("k.cl", source, "--threads 1 --shared-bytes 3,8", clang), b0=record("i", 4), u0=out)
+                self.launch(
+                    self.compile("k.cl", source, "--threads 1 --shared-bytes 3,8", clang), b0=record("i", 4), u0=out
+                )
                 self.assertEqual(unpacked("i", out), [7, 1, 0, 43, 2, 43, 9, 4, 0, -1, 0, 0, 9])
 
-    def test_pointers_inside_values_meet_all_others(self):
+    def test_pointers_inside_values_meet_all_others(self) -> None:
         source = f"""struct View {{ int *data[3]; }};
             {GLOBAL} void k(View view, int *out, int n) {{
               {SHARED} int shared; int own = 5;
@@ -81,14 +84,16 @@ class Parameters(Kernels):
             }}"""
         for level, (name, clang) in itertools.product(["-O0", "-O2"], [("k.cu", []), ("k.hip", HIP)]):
             with self.subTest(name + level):
-                container = self.compile(name, source, f"--threads 1 {'' if clang else level}", clang and [*clang, level])
+                container = self.compile(
+                    name, source, f"--threads 1 {'' if clang else level}", clang and [*clang, level]
+                )
                 first, third, out = packed("i", [10, 11]), packed("i", [30, 31, 32]), blank(32)
                 values = record("6Ii", 0, 1, 0, 0, 8, 3, 6)
                 self.launch(container, b0=values, u0=out, u0_space2=first, u2_space2=third)
                 self.assertEqual(unpacked("i", out), [10, -1, 32, 6, 5, 7, 8, 768])
                 self.assertEqual((unpacked("i", first), unpacked("i", third)), ([11, 11], [30, 31, 33]))
 
-    def test_a_slice_of_rusts_and_a_panic(self):
+    def test_a_slice_of_rusts_and_a_panic(self) -> None:
         module = """target triple = "nvptx64-nvidia-cuda"
             declare void @_ZN4core9panicking18panic_bounds_check17h0123456789abcdefE(i64, i64) noreturn
             define ptx_kernel void @k(i1 zeroext %negates, [2 x i64] %slice, ptr %out) {
@@ -116,7 +121,7 @@ class Parameters(Kernels):
         self.launch(self.compile("k.ll", module, "--threads 4"), b0=values, u0=out, u1_space2=packed("h", range(1, 7)))
         self.assertEqual(unpacked("i", out), [-2, -3, -4, 9])
 
-    def test_variables_and_shared_memory_of_run_time_size(self):
+    def test_variables_and_shared_memory_of_run_time_size(self) -> None:
         source = """namespace app { __constant__ int scale[2]; __device__ int total = 99; }
             __device__ int table[] = {1, 2, 3, 4};
             extern __shared__ int ints[]; extern __shared__ short shorts[];
@@ -133,7 +138,7 @@ class Parameters(Kernels):
 
 
 class Ids(Kernels):
-    def test_every_axis_and_one_beyond(self):
+    def test_every_axis_and_one_beyond(self) -> None:
         source = """kernel void k(global uint *out, uint axes) {
               out += 30 * get_global_linear_id();
               *out++ = get_work_dim(); *out++ = get_local_linear_id();
@@ -151,7 +156,7 @@ class Ids(Kernels):
         self.launch(self.compile("k.cl", source, "--threads 2,1,3"), groups[:3], b0=record("I", 4), u0=out)
         self.assertEqual(unpacked("I", out), wanted)
 
-    def test_the_records_of_amds_runtime(self):
+    def test_the_records_of_amds_runtime(self) -> None:
         source = f"""{GLOBAL} void k(unsigned *out) {{
               out[0] = __builtin_amdgcn_workgroup_size_y(); out[1] = __builtin_amdgcn_grid_size_y();
               out[2] = ((unsigned *)__builtin_amdgcn_implicitarg_ptr())[2];
@@ -163,12 +168,12 @@ class Ids(Kernels):
 
 
 class Coherence(Kernels):
-    def is_coherent(self, name, source):
+    def is_coherent(self, name: str, source: str) -> bool:
         data = packed("i", [1, 2])
         self.launch(self.compile(name, source, "--threads 1"), u0=data, u1=packed("i", [0]))
         return data.is_coherent
 
-    def test_groups_that_talk_need_coherent_buffers(self):
+    def test_groups_that_talk_need_coherent_buffers(self) -> None:
         for between, wanted in [
             ("__threadfence();", True),
             ("*(volatile int *)data = 3;", True),
@@ -180,7 +185,7 @@ class Coherence(Kernels):
                 source = f"__global__ void k(int *data, int *flag) {{ data[1] += 1; {between} }}"
                 self.assertEqual(self.is_coherent("k.cu", source), wanted)
 
-    def test_the_same_in_opencl(self):
+    def test_the_same_in_opencl(self) -> None:
         for between, wanted in [
             ("mem_fence(CLK_GLOBAL_MEM_FENCE);", True),
             ("atomic_store(flag, 1);", True),

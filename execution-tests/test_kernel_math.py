@@ -1,45 +1,62 @@
 """The math library. `measure_math.py` does the same with more samples and a better reference."""
 
+import ctypes.util
+import itertools
 import math
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from host.validation import compile_shader
 from kernels import Kernels, blank, packed, unpacked
-from math_functions import FUNCTIONS, TYPES, compute, error_in_ulps, samples, source
+from math_functions import FUNCTIONS, TYPES, Function, compute, error_in_ulps, samples, source
 from shader import WRITE_BYTES, dxil_target, element
 
-REFERENCES = {"tgamma": math.gamma, "powr": math.pow, "pown": math.pow}
+C_LIBRARY = ctypes.CDLL(ctypes.util.find_library("m"))
 # The host's own functions of doubles may be this far off.
 HOST_ERROR = 4
+EDGES = [0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, -200.5, 2.0**100, -(2.0**100), math.inf, -math.inf, math.nan]
+EXACT = [Function("remainder", 0, "any any"), Function("logb", 0, "any"), Function("fmod", 0, "any any")]
 
 
-def reference(name, row):
-    try:
-        return (REFERENCES.get(name) or getattr(math, name))(*row)
-    except (OverflowError, ValueError):
-        return math.nan
+def reference(name: str, row: Sequence[float]) -> Any:
+    function = getattr(C_LIBRARY, name)
+    function.restype = ctypes.c_double
+    return function(*map(ctypes.c_double, row))
 
 
 class Math(Kernels):
-    def test_errors_stay_within_opencls_bounds(self):
-        for function in FUNCTIONS:
-            if function.name not in REFERENCES and not hasattr(math, function.name):
-                continue
-            for type_ in TYPES:
-                with self.subTest(f"{function.name} of {type_}"):
-                    rows, bound = samples(function, type_, 60), function.bound + HOST_ERROR * (type_ == "double")
-                    for row, found in zip(rows, compute(function, type_, rows), strict=True):
-                        self.assertLessEqual(error_in_ulps(type_, reference(function.name, row), found), bound, row)
+    def test_errors_stay_within_opencls_bounds(self) -> None:
+        # C's library lacks some of OpenCL's functions.
+        known = [it for it in FUNCTIONS + EXACT if hasattr(C_LIBRARY, it.name) and "integer" not in it.ranges]
+        for function, type_ in itertools.product(known, TYPES):
+            with self.subTest(f"{function.name} of {type_}"):
+                rows = [*samples(function, type_, 60), *itertools.product(EDGES, repeat=len(function.ranges.split()))]
+                bound = function.bound and function.bound + HOST_ERROR * (type_ == "double")
+                for row, found in zip(rows, compute(function, type_, rows), strict=True):
+                    wanted = reference(function.name, row)
+                    if wanted == 0 or not math.isfinite(wanted):
+                        self.assertEqual(str(found), str(wanted), row)
+                    else:
+                        self.assertLessEqual(error_in_ulps(type_, wanted, found), bound, row)
 
-    def test_the_edges_of_gamma(self):
-        gamma = next(function for function in FUNCTIONS if function.name == "tgamma")
+    def test_the_edges_of_the_functions_that_c_lacks(self) -> None:
         inf, nan = math.inf, math.nan
-        edges = [(0.0, inf), (-0.0, -inf), (-3, nan), (inf, inf), (-inf, nan), (nan, nan), (200, inf), (-200.5, -0.0)]
-        for type_ in TYPES:
-            found = compute(gamma, type_, [(x,) for x, _ in edges])
-            self.assertEqual(list(map(str, found)), [str(y) for _, y in edges])
+        edges: dict[str, list[tuple[float, float]]] = {
+            "sinpi": [(-0.0, -0.0), (1, 0.0), (-2, -0.0), (inf, nan)],
+            "cospi": [(0.0, 1.0), (0.5, 0.0), (-1.5, 0.0), (inf, nan)],
+            "tanpi": [(-0.0, -0.0), (2, 0.0), (1, -0.0), (-3, 0.0), (0.5, inf), (1.5, -inf), (-0.5, -inf)],
+            "asinpi": [(-0.0, -0.0), (1, 0.5), (2, nan)],
+            "acospi": [(1, 0.0), (-1, 1.0), (2, nan)],
+            "atanpi": [(-0.0, -0.0), (-inf, -0.5)],
+            "rsqrt": [(0.0, inf), (inf, 0.0), (-1, nan)],
+        }
+        for (name, pairs), type_ in itertools.product(edges.items(), TYPES):
+            with self.subTest(f"{name} of {type_}"):
+                found = compute(Function(name, 0, "any"), type_, [(x,) for x, _ in pairs])
+                self.assertEqual(list(map(str, found)), [str(y) for _, y in pairs])
 
-    def test_precise_floats_need_no_coarse_op_and_no_wide_type(self):
+    def test_precise_floats_need_no_coarse_op_and_no_wide_type(self) -> None:
         calls = [source(function, "float").replace("kernel ", "") for function in FUNCTIONS]
         body = "".join(f"{function.name}_float(in, out + {at});" for at, function in enumerate(FUNCTIONS))
         body += "out[99] = fma(in[0], in[1], in[2]) + __builtin_sinf(in[3]) + __builtin_logf(in[4]);"
@@ -50,7 +67,7 @@ class Math(Kernels):
         self.assertEqual({*range(12, 22), 23} & set(map(int, re.findall(r"unary\.f32\(i32 (\d+)", code))), set())
         self.assertEqual(re.findall(r".*\b(?:double|i64)\b.*", code), [])
 
-    def test_approximate_functions_are_direct3ds(self):
+    def test_approximate_functions_are_direct3ds(self) -> None:
         for name, text, options in [
             ("k.cl", "kernel void k(global float *x) { *x = native_sin(native_log2(*x)); }", ""),
             ("k.cl", "kernel void k(global float *x) { *x = sin(log2(*x)); }", "-Xclang -cl-fast-relaxed-math"),
@@ -59,7 +76,7 @@ class Math(Kernels):
             listing = self.listing(name, text, f"--threads 1 {options}")
             self.assertEqual(re.findall(r"unary\.f32\(i32 (\d+)", listing), ["23", "13"])
 
-    def test_geometry_does_not_overflow(self):
+    def test_geometry_does_not_overflow(self) -> None:
         text = """kernel void k(global float4 *v, global float *out) {
               out[0] = length(v[0].xy); out[1] = normalize(v[0].xy).y; out[2] = distance(v[1].xyz, v[2].xyz);
               out[3] = dot(v[1], v[2]); vstore4(cross(v[1], v[2]), 1, out);
@@ -70,7 +87,17 @@ class Math(Kernels):
         for found, wanted in zip(unpacked("f", out), [5 * big, 0.8, 7, 44, 3, 0, -1, 0], strict=True):
             self.assertLessEqual(error_in_ulps("float", wanted, found), 2)
 
-    def test_any_shader_has_the_functions_of_doubles(self):
+    def test_the_functions_that_only_cuda_has(self) -> None:
+        text = """__global__ void k(float *x) {
+              x[3] = norm3df(x[0], x[1], x[2]); x[4] = rnorm4df(x[0], x[0], x[0], x[0]); x[5] = rcbrtf(4 * x[0]);
+              sincospif(x[0] / 8, x + 6, x + 7); x[8] = powif(x[1], -2); x[9] = llroundf(x[1] / -2);
+            }"""
+        data = packed("f", [2, 3, 6, *[0] * 7])
+        self.launch(self.compile("k.cu", text, "--threads 1"), u0=data)
+        for found, wanted in zip(unpacked("f", data)[3:], [7, 0.25, 0.5, 0.5**0.5, 0.5**0.5, 1 / 9, -2], strict=True):
+            self.assertLessEqual(error_in_ulps("float", wanted, found), 2)
+
+    def test_any_shader_has_the_functions_of_doubles(self) -> None:
         module = f"""{dxil_target()}
             define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
               {element("%at", WRITE_BYTES, 0, "0")}

@@ -3,41 +3,42 @@
 import itertools
 import math
 import struct
+from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
 
-from kernels import Kernels, blank, packed, unpacked
+from kernels import Cases, Kernels, blank, packed, unpacked
 
 INTEGERS = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "long": "q", "ulong": "Q"}
 CODES = {**INTEGERS, "half": "e", "float": "f", "double": "d"}
 # The bits of precision, and the exponent of the largest number.
 FLOATS = {"half": (11, 15), "float": (24, 127), "double": (53, 1023)}
-ROUNDINGS = {"rte": round, "rtz": math.trunc, "rtp": math.ceil, "rtn": math.floor}
+ROUNDINGS: Cases = {"rte": round, "rtz": math.trunc, "rtp": math.ceil, "rtn": math.floor}
 
 
-def limits(type_):
+def limits(type_: str) -> tuple[int, int]:
     bits = 8 * struct.calcsize(CODES[type_])
     return (0, 2**bits - 1) if type_[0] == "u" else (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
 
 
-def saturated(type_, number):
+def saturated(type_: str, number: int) -> int:
     return min(max(number, limits(type_)[0]), limits(type_)[1])
 
 
-def wrapped(type_, number):
+def wrapped(type_: str, number: int) -> int:
     least, most = limits(type_)
     return (number - least) % (most - least + 1) + least
 
 
-def edges(type_):
+def edges(type_: str) -> list[int]:
     least, most = limits(type_)
     return sorted({wrapped(type_, n) for n in [least, least + 1, -3, -1, 0, 1, 6, most // 3, most - 1, most]})
 
 
-def rounded(type_, exact, mode="rte"):
+def rounded(type_: str, number: float | Fraction, mode: str = "rte") -> float:
     """A number that is not zero, as the float that a rounding gives."""
     precision, most = FLOATS[type_]
-    exact = Fraction(exact)
+    exact = Fraction(number)
     exponent = exact.numerator.bit_length() - exact.denominator.bit_length()
     exponent -= abs(exact) < Fraction(2) ** exponent
     unit = Fraction(2) ** (max(exponent, 1 - most) - precision + 1)
@@ -48,12 +49,14 @@ def rounded(type_, exact, mode="rte"):
 
 
 class Numbers(Kernels):
-    def check(self, given, result, rows, cases, name="k.cl"):
+    def check(self, given: str, result: str, rows: Sequence[Sequence[float]], cases: Cases, name: str = "k.cl") -> None:
         """Each case is an expression of `x`, `y` and `z`, or a statement that writes to `to`, with its oracle."""
         width, is_cuda = len(rows[0]), name == "k.cu"
         lines = [f"{given} {letter} = in[{width} * id + {at}];" for at, letter in enumerate("xyz"[:width])]
         lines += [text + "; to++;" if "to)" in text else f"*to++ = {text};" for text in cases]
-        start = "typedef unsigned uint; __global__" if is_cuda else "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel"
+        start = (
+            "typedef unsigned uint; __global__" if is_cuda else "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel"
+        )
         space, id_ = ("", "blockIdx.x") if is_cuda else ("global", "get_global_id(0)")
         source = f"""{start} void k({space} {given} *in, {space} {result} *to) {{
             uint id = {id_}; to += {len(cases)} * id; {" ".join(lines)} }}"""
@@ -67,13 +70,13 @@ class Numbers(Kernels):
             # The text of a float tells the zeros apart, and makes all NaNs equal.
             self.assertEqual(str(found), str(wanted), f"{text} of {given} {row}")
 
-    def test_integer_functions(self):
+    def test_integer_functions(self) -> None:
         for type_ in INTEGERS:
             bits = 8 * struct.calcsize(CODES[type_])
             rows = Random(0).sample(list(itertools.product(edges(type_), repeat=3)), 150)
             self.check(type_, type_, rows, self.integer_functions(type_, bits))
 
-    def integer_functions(self, type_, bits):
+    def integer_functions(self, type_: str, bits: int) -> Cases:
         return {
             "abs(x)": lambda x, y, z: abs(x),
             "abs_diff(x, y)": lambda x, y, z: abs(x - y),
@@ -91,14 +94,14 @@ class Numbers(Kernels):
             f"select(({type_}2)x, ({type_}2)y, ({type_}2)z).y": lambda x, y, z: y if z >> (bits - 1) else x,
         }
 
-    def test_saturating_conversions_of_integers(self):
+    def test_saturating_conversions_of_integers(self) -> None:
         for given in INTEGERS:
-            cases = {f"convert_{to}_sat(x)": lambda x, to=to: saturated(to, x) for to in INTEGERS}
+            cases: Cases = {f"convert_{to}_sat(x)": lambda x, to=to: saturated(to, x) for to in INTEGERS}
             self.check(given, "long", [(x,) for x in edges(given)], cases)
 
-    def test_floats_to_integers(self):
+    def test_floats_to_integers(self) -> None:
         numbers = [0.5, 1.5, 2.5, 0.25, 127.5, 255.5, 2.0**31, 2.0**32, 2.0**63, 2.0**64, 2.0**100]
-        cases = {
+        cases: Cases = {
             f"convert_{to}_sat_{mode}(x)": lambda x, to=to, how=how: 0 if math.isnan(x) else saturated(to, how(x))
             for to in ["char", "uchar", "int", "uint", "long", "ulong"]
             for mode, how in ROUNDINGS.items()
@@ -106,46 +109,55 @@ class Numbers(Kernels):
         for given in ["float", "double"]:
             self.check(given, "long", [(sign * x,) for x in [*numbers, math.nan] for sign in (1, -1)], cases)
 
-    def test_integers_to_floats(self):
+    def test_integers_to_floats(self) -> None:
         for given, to in itertools.product(["int", "uint", "long", "ulong"], FLOATS):
             numbers = [x for x in [*edges(given), 2049, 65519, 2**24 + 1, wrapped(given, -(2**24) - 3)] if x]
-            cases = {f"convert_{to}_{mode}(x)": lambda x, to=to, mode=mode: rounded(to, x, mode) for mode in ROUNDINGS}
+            cases: Cases = {
+                f"convert_{to}_{mode}(x)": lambda x, to=to, mode=mode: rounded(to, x, mode) for mode in ROUNDINGS
+            }
             self.check(given, to, [(x,) for x in numbers], cases)
 
-    def test_narrowing_floats(self):
+    def test_narrowing_floats(self) -> None:
         numbers = [1, 1 + 2**-11, 1 + 3 * 2**-11, 1 + 2**-23, 65505, 65520, 1e30, 2**-25, 1e-30, 3e-7]
-        halves = {f"vstore_half_{mode}(x, 0, to)": lambda x, mode=mode: rounded("half", x, mode) for mode in ROUNDINGS}
+        halves: Cases = {
+            f"vstore_half_{mode}(x, 0, to)": lambda x, mode=mode: rounded("half", x, mode) for mode in ROUNDINGS
+        }
         for given in ["float", "double"]:
             self.check(given, "half", [(rounded(given, sign * x),) for x in numbers for sign in (1, -1)], halves)
-        floats = {f"convert_float_{mode}(x)": lambda x, mode=mode: rounded("float", x, mode) for mode in ROUNDINGS}
+        floats: Cases = {
+            f"convert_float_{mode}(x)": lambda x, mode=mode: rounded("float", x, mode) for mode in ROUNDINGS
+        }
         self.check("double", "float", [(sign * x,) for x in [1, 0.1, 1 + 2**-24, 1e300] for sign in (1, -1)], floats)
 
-    def test_fma_of_floats_rounds_once(self):
+    def test_fma_of_floats_rounds_once(self) -> None:
         random, rows = Random(1), []
 
-        def number(bits, exponent):
+        def number(bits: int, exponent: int) -> float:
             return math.ldexp(random.choice([-1, 1]) * (random.getrandbits(bits) | 1 | 1 << bits - 1), exponent - bits)
 
         for _ in range(600):
             # Short factors make ties, which a distant third operand must break.
             bits, first, second = random.choice([12, 13, 24]), random.randint(-20, 60), random.randint(-20, 60)
             x, y = number(bits, first), number(random.choice([13, 24]), second)
-            rows += [(x, y, number(24, min(first + second + random.randint(-80, 70), 127))), (x, y, -rounded("float", x * y))]
+            rows += [
+                (x, y, number(24, min(first + second + random.randint(-80, 70), 127))),
+                (x, y, -rounded("float", x * y)),
+            ]
         rows += [(2.0**127, 3, -(2.0**127) * 1.5), (2.0**100, 2.0**100, 1), (2.0**-100, 2.0**-100, 1), (3, 5, 0)]
 
-        def fused(x, y, z):
+        def fused(x: float, y: float, z: float) -> float:
             exact = Fraction(x) * Fraction(y) + Fraction(z)
-            return exact and rounded("float", exact)
+            return rounded("float", exact) if exact else 0
 
         self.check("float", "float", rows, {"fma(x, y, z)": fused})
         specials = list(itertools.product([0.0, -0.0, -2.0, math.inf, -math.inf, math.nan], repeat=3))
         self.check("float", "float", specials, {"fma(x, y, z)": lambda x, y, z: x * y + z})
 
-    def test_exact_functions_of_floats(self):
+    def test_exact_functions_of_floats(self) -> None:
         rows = list(itertools.product([-2.75, -0.5, 0.375, 1.0, 7.0], repeat=2))
         for type_, (precision, _) in FLOATS.items():
             step = 2.0 ** (1 - precision)
-            cases = {
+            cases: Cases = {
                 "fmod(x, y)": math.fmod,
                 "remainder(x, y)": math.remainder,
                 "fdim(x, y)": lambda x, y: max(x - y, 0),
@@ -161,11 +173,13 @@ class Numbers(Kernels):
             }
             self.check(type_, type_, rows, {f"({{ {type_} z; int n; {text}; }})": it for text, it in cases.items()})
 
-    def test_cudas_arithmetic_with_a_rounding(self):
+    def test_cudas_arithmetic_with_a_rounding(self) -> None:
         rows = [(rounded("float", x), rounded("float", y)) for x in [0.1, -1e-9, 3e38] for y in [7, -0.3, 2e38]]
-        operations = {"add": lambda x, y: x + y, "sub": lambda x, y: x - y, "mul": lambda x, y: x * y}
-        cases = {
-            f"__f{name}_{suffix}(x, y)": lambda x, y, op=op, mode=mode: rounded("float", op(Fraction(x), Fraction(y)), mode)
+        operations: Cases = {"add": lambda x, y: x + y, "sub": lambda x, y: x - y, "mul": lambda x, y: x * y}
+        cases: Cases = {
+            f"__f{name}_{suffix}(x, y)": lambda x, y, op=op, mode=mode: rounded(
+                "float", op(Fraction(x), Fraction(y)), mode
+            )
             for name, op in operations.items()
             for suffix, mode in zip(["rn", "rz", "ru", "rd"], ROUNDINGS, strict=True)
         }
@@ -173,19 +187,39 @@ class Numbers(Kernels):
         cases["__float2int_rd(x) >> 8"] = lambda x, y: saturated("int", math.floor(x)) >> 8
         self.check("float", "float", rows, cases, "k.cu")
 
-    def test_cudas_bit_tricks(self):
-        def bytes_of(word, signed):
+    def test_inline_ptx_on_halves(self) -> None:
+        def ptx(instruction: str, result: str, *operands: str) -> str:
+            names = ", ".join(f"%{at}" for at in range(1 + len(operands)))
+            kind = "unsigned short" if result == "h" else "float"
+            return f'({{ {kind} r; asm("{{{instruction} {names};}}" : "={result}"(r) : {", ".join(operands)}); r; }})'
+
+        x, y = ('"h"(' + ptx("cvt.rn.f16.f32", "h", f'"f"({name})') + ")" for name in "xy")
+        results: Cases = {
+            ptx("sub.f16", "h", x, y): lambda x, y: x - y,
+            ptx("fma.rn.f16", "h", x, x, y): lambda x, y: x * x + y,
+            ptx("mul.sat.f16", "h", x, x): lambda x, y: min(x * x, 1),
+            ptx("cvt.rn.f16.s32", "h", '"r"((int)y)'): lambda x, y: int(y),
+        }
+        cases: Cases = {
+            ptx("cvt.f32.f16", "f", f'"h"({text})'): lambda *row, exact=exact: rounded("half", exact(*row))
+            for text, exact in results.items()
+        }
+        self.check("float", "float", [(1 + 2**-10, -1), (0.375, 2048), (-45.5, -3)], cases, "k.cu")
+
+    def test_cudas_bit_tricks(self) -> None:
+        def bytes_of(word: int, signed: bool) -> tuple[int, ...]:
             return struct.unpack("4b" if signed else "4B", struct.pack("<I", word))
 
-        def low_24(word):
+        def low_24(word: int) -> int:
             return (word + 2**23) % 2**24 - 2**23
 
-        cases = {
+        cases: Cases = {
             "__byte_perm(x, y, z)": lambda x, y, z: sum(
                 (bytes_of(x, False) + bytes_of(y, False))[z >> 4 * at & 7] << 8 * at for at in range(4)
             ),
-            "__dp4a((int)x, (int)y, (int)z)": lambda x, y, z: z
-            + sum(a * b for a, b in zip(bytes_of(x, True), bytes_of(y, True), strict=True)),
+            "__dp4a((int)x, (int)y, (int)z)": lambda x, y, z: (
+                z + sum(a * b for a, b in zip(bytes_of(x, True), bytes_of(y, True), strict=True))
+            ),
             "__funnelshift_l(x, y, z)": lambda x, y, z: (y << 32 | x) << z % 32 >> 32,
             "__funnelshift_rc(x, y, z % 64)": lambda x, y, z: (y << 32 | x) >> min(z % 64, 32),
             "__mul24(x, y)": lambda x, y, z: low_24(x) * low_24(y),

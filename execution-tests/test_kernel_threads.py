@@ -3,24 +3,27 @@
 import itertools
 import math
 import operator
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 
 from host.dispatch import WAVE_SIZE
-from kernels import HIP, Kernels, blank, packed, record, unpacked
+from kernels import HIP, Cases, Kernels, blank, packed, record, unpacked
 
 ALL = 2**32 - 1
 
 
-def value_of(thread):
+def value_of(thread: int) -> int:
     return (thread * 7 + 3) % 11 - 5
 
 
-def bits(conditions):
+def bits(conditions: Iterable[bool]) -> int:
     return sum(holds << at for at, holds in enumerate(conditions))
 
 
 class Together(Kernels):
-    def check(self, name, frame, threads, part_size, cases, clang=()):
+    def check(
+        self, name: str, frame: str, threads: str, part_size: int, cases: Cases, clang: Sequence[str] = ()
+    ) -> None:
         """Each case gives a thread's result from its place in its part of the group, and that part's values."""
         count = math.prod(map(int, threads.split(",")))
         body = "".join(f"out[{len(cases)} * id + {at}] = {text};\n" for at, text in enumerate(cases))
@@ -32,11 +35,11 @@ class Together(Kernels):
             wanted = [oracle(place, part) & ALL for part in parts for place in range(len(part))]
             self.assertEqual(unpacked("I", out)[at :: len(cases)], wanted, text)
 
-    def test_whole_warps_in_a_group_of_two_dimensions(self):
+    def test_whole_warps_in_a_group_of_two_dimensions(self) -> None:
         frame = """__global__ void k(int *in, int *out) {
             int id = threadIdx.y * blockDim.x + threadIdx.x, v = in[id], place = id % 32; BODY }"""
         half = "0xFFFFu << (place & 16)"
-        cases = {
+        cases: Cases = {
             "__shfl_sync(~0u, v, 11, 8)": lambda i, warp: warp[i // 8 * 8 + 3],
             "__shfl_up_sync(~0u, v, 3, 16)": lambda i, warp: warp[i - 3 if i % 16 >= 3 else i],
             "__shfl_down_sync(~0u, v, 5)": lambda i, warp: warp[i + 5 if i < 27 else i],
@@ -51,7 +54,7 @@ class Together(Kernels):
         }
         self.check("k.cu", frame, "16,4", 32, cases)
 
-    def test_matching_and_reducing_in_a_warp(self):
+    def test_matching_and_reducing_in_a_warp(self) -> None:
         module = """target triple = "nvptx64-nvidia-cuda"
             define ptx_kernel void @k(ptr %data) {
               %id = call i32 @llvm.nvvm.read.ptx.sreg.laneid()
@@ -74,10 +77,10 @@ class Together(Kernels):
         self.launch(self.compile("k.ll", module, "--threads 24"), u0=data)
         self.assertEqual(unpacked("I", data), wanted)
 
-    def test_the_warps_of_hip(self):
+    def test_the_warps_of_hip(self) -> None:
         frame = """__attribute__((global)) void k(int *in, int *out) {
             int id = __builtin_amdgcn_workitem_id_x(), v = in[id]; BODY }"""
-        cases = {
+        cases: Cases = {
             "__builtin_amdgcn_ds_bpermute(4 * (id + 1), v)": lambda i, warp: warp[(i + 1) % 32],
             "__builtin_amdgcn_mbcnt_hi(-1, __builtin_amdgcn_mbcnt_lo(0xF0F0F0F0, 1))": (
                 lambda i, _: 1 + sum(at % 8 >= 4 for at in range(i))
@@ -87,29 +90,31 @@ class Together(Kernels):
         }
         self.check("k.hip", frame, "64", 32, cases, [*HIP, "-O2"])
 
-    def collectives(self, prefix):
-        cases = {
+    def collectives(self, prefix: str) -> Cases:
+        cases: Cases = {
             f"{prefix}_any(v == 5)": lambda _, part: 5 in part,
             f"{prefix}_all(v > -5)": lambda _, part: -5 not in part,
             f"{prefix}_reduce_max((uint)v)": lambda _, part: max(v & ALL for v in part),
             f"{prefix}_reduce_min((double)v)": lambda _, part: min(part),
             f"{prefix}_scan_inclusive_add((long)v << 32) >> 32": lambda i, part: sum(part[: i + 1]),
         }
+
+        def combine(join: Callable[[int, int], int], identity: int, form: str, place: int, part: list[int]) -> int:
+            return reduce(join, part[: {"scan_inclusive": place + 1, "scan_exclusive": place}.get(form)], identity)
+
         for name, join, identity in [("add", operator.add, 0), ("min", min, 2**31 - 1), ("max", max, -(2**31))]:
-            for form, end in [("reduce", lambda _: None), ("scan_inclusive", lambda i: i + 1), ("scan_exclusive", int)]:
-                cases[f"{prefix}_{form}_{name}(v)"] = lambda i, part, join=join, end=end, identity=identity: reduce(
-                    join, part[: end(i)], identity
-                )
+            for form in ["reduce", "scan_inclusive", "scan_exclusive"]:
+                cases[f"{prefix}_{form}_{name}(v)"] = partial(combine, join, identity, form)
         return cases
 
     OPENCL = "kernel void k(global int *in, global int *out) { int id = get_local_linear_id(), v = in[id]; BODY }"
 
-    def test_groups(self):
-        cases = {**self.collectives("work_group"), "work_group_broadcast(v, 2, 1)": lambda _, group: group[9]}
+    def test_groups(self) -> None:
+        cases: Cases = {**self.collectives("work_group"), "work_group_broadcast(v, 2, 1)": lambda _, group: group[9]}
         self.check("k.cl", self.OPENCL, "7,3", 21, cases)
 
-    def test_sub_groups_with_a_partial_one(self):
-        cases = {
+    def test_sub_groups_with_a_partial_one(self) -> None:
+        cases: Cases = {
             **self.collectives("sub_group"),
             "sub_group_broadcast(v, 2)": lambda _, wave: wave[2],
             "sub_group_reduce_min((char)v)": lambda _, wave: min(wave),
@@ -120,9 +125,9 @@ class Together(Kernels):
         }
         self.check("k.cl", self.OPENCL, "7,3", WAVE_SIZE, cases)
 
-    def test_votes_of_a_group(self):
+    def test_votes_of_a_group(self) -> None:
         frame = "__global__ void k(int *in, int *out) { int id = threadIdx.x, v = in[id]; BODY }"
-        cases = {
+        cases: Cases = {
             "__syncthreads_count(v > 0)": lambda _, group: sum(v > 0 for v in group),
             "__syncthreads_and(v > -5)": lambda *_: 0,
             "__syncthreads_and(v > -6)": lambda *_: 1,
@@ -130,7 +135,7 @@ class Together(Kernels):
         }
         self.check("k.cu", frame, "40", 40, cases)
 
-    def test_copies_by_a_group(self):
+    def test_copies_by_a_group(self) -> None:
         source = """kernel void k(global short3 *in, global short3 *out, int count) {
               local short3 tile[7];
               event_t events[2];
@@ -147,7 +152,16 @@ class Together(Kernels):
             wanted = itertools.chain(*(range(4 * at, 4 * at + 4) for at in [0, 2, 4, 6, 1, 3, 5]))
             self.assertEqual(unpacked("h", out), list(wanted))
 
-    def test_atomics(self):
+    def test_cudas_atomics(self) -> None:
+        source = """__global__ void k(unsigned *n) {
+              atomicInc(n, 2); atomicDec(n + 1, 4); __uAtomicOr_block(n + 2, 1 << threadIdx.x);
+              __uAtomicAdd_system(n + 3, __uAtomicCAS_block(n + 4, 0, 9) == 0);
+            }"""
+        data = packed("I", [0] * 5)
+        self.launch(self.compile("k.cu", source, "--threads 8"), u0=data)
+        self.assertEqual(unpacked("I", data), [2, 2, 255, 1, 9])
+
+    def test_atomics(self) -> None:
         source = """kernel void k(global int *n, global atomic_uint *u) {
               int id = get_local_id(0);
               atomic_min(n, id - 3); atomic_min((global uint *)n + 1, (uint)(id - 3)); atomic_dec(n + 2);

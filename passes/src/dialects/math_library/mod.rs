@@ -70,8 +70,34 @@ pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<V
         Some(known) => (known.function_type() == function_type).then_some(known)?,
         None => b.declare_function(&symbol, function_type),
     };
-    let value = b.call(function, &arguments);
+    let value = mend(b, name, arguments[0], b.call(function, &arguments));
     Some(if result.is_int() { value } else { b.convert(value, result.with_scalar(ty.scalar())) })
+}
+
+/// Corrects the edges at which libclc differs from C and OpenCL.
+fn mend<'a>(b: &Editor<'a>, name: &str, x: Value<'a>, result: Value<'a>) -> Value<'a> {
+    let with_zero_like = |sign| {
+        b.select(b.oeq(result, 0.0), b.math(Intrinsic::CopySign, &[x.ty().zero(), sign]), result)
+    };
+    match name {
+        // These lose the sign of a zero.
+        "sin" | "tan" | "asin" | "asinpi" | "atan" | "atanpi" | "erf" | "expm1"
+            if x.ty().is_double() =>
+        {
+            b.select(b.oeq(x, 0.0), x, result)
+        }
+        "sinpi" => with_zero_like(x),
+        "cospi" => with_zero_like(x.ty().zero()),
+        "tanpi" => {
+            let even = b.fmul(b.math(Intrinsic::Trunc, &[b.fmul(x, 0.5)]), 2.0);
+            let is_odd = b.oeq(b.math(Intrinsic::FAbs, &[b.fsub(x, even)]), 1.0);
+            with_zero_like(b.select(is_odd, b.fneg(x), x))
+        }
+        "lgamma" | "lgamma_r" => {
+            b.select(b.oeq(x, f64::NEG_INFINITY), x.ty().float(f64::INFINITY), result)
+        }
+        _ => result,
+    }
 }
 
 /// What stands for a call to one of LLVM's transcendental intrinsics.

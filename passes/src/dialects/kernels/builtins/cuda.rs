@@ -160,8 +160,15 @@ impl<'a> Builtins<'a, '_> {
                 let start = [mask, own, how.identity(own.ty())];
                 Some(self.fold_warp(call, start, |[folded, other, _]| how.apply(b, folded, other)))
             }
-            (["atomic", how @ ("add" | "exch"), "gen", ..], &[pointer, value]) => self
-                .atomic_update(if *how == "add" { "add" } else { "xchg" }, pointer, value, false),
+            (["atomic", "exch", "gen", ..], &[pointer, value]) => {
+                self.atomic_update("xchg", pointer, value, false)
+            }
+            (["atomic", how @ ("add" | "and" | "or" | "xor"), "gen", ..], &[pointer, value]) => {
+                self.atomic_update(how, pointer, value, false)
+            }
+            (["atomic", "cas", "gen", ..], &[pointer, old, new]) => {
+                Some(b.compare_exchange(pointer, old, new))
+            }
             (["ldu", "global", ..], &[pointer, alignment]) => Some(b.load(
                 call.ty(),
                 pointer,

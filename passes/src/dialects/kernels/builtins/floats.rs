@@ -65,6 +65,11 @@ impl<'a> Builtins<'a, '_> {
         let (zero, one) = (ty.zero(), ty.float(1.0));
         let clamp = |x, least, most| b.math(MinNum, &[b.math(MaxNum, &[x, least]), most]);
         let direct = |which| b.math(which, arguments);
+        let length = || {
+            arguments[1..]
+                .iter()
+                .try_fold(arguments[0], |sum, &x| math_library::call(b, "hypot", &[sum, x]))
+        };
         Some(match (name, arguments) {
             ("fabs", [_]) => direct(FAbs),
             ("floor", [_]) => direct(Floor),
@@ -82,7 +87,10 @@ impl<'a> Builtins<'a, '_> {
             ("rsqrt", [_]) if ty == b.float() => direct(Rsqrt),
             ("rsqrt", &[x]) => b.fdiv(one, b.math(Sqrt, &[x])),
             ("rcbrt", [_]) => b.fdiv(one, math_library::call(b, "cbrt", arguments)?),
-            ("rhypot", [_, _]) => b.fdiv(one, math_library::call(b, "hypot", arguments)?),
+            ("norm3d" | "norm4d" | "len3" | "len4", [_, _, ..]) => length()?,
+            ("rhypot" | "rnorm3d" | "rnorm4d" | "rlen3" | "rlen4", [_, _, ..]) => {
+                b.fdiv(one, length()?)
+            }
             ("recip", &[x]) => b.fdiv(one, x),
             ("divide", &[x, y]) => b.fdiv(x, y),
             ("fmod", &[x, y]) => b.binary(BinaryOp::FRem, x, y),
