@@ -7,6 +7,7 @@ use super::hints;
 use crate::context::op_calls::{self, called_op};
 use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
+use crate::dialects::clang_hlsl::mends::UNROLL_FLAG;
 use crate::ir::pointers::{declared_type, root_of};
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -20,14 +21,39 @@ const OUR_FENCE: &str = "dxil.guard";
 const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
     instcombine<no-verify-fixpoint>,reassociate,instcombine<no-verify-fixpoint>,dse)";
 
+/// No wave operation changes its threads when a loop of a known count is unrolled.
+const UNROLLING: &str = "loop(loop-rotate,loop-unroll-full),sroa<preserve-cfg>,instsimplify";
+
+/// Unrolls the loops of HLSL that are marked `[unroll]`. Needs: inlined code.
+pub fn unroll(module: &mut Module) -> Outcome {
+    if !module.inspect(|view| view.has_module_flag(UNROLL_FLAG)) {
+        return Ok(());
+    }
+    module.edit(|b| {
+        b.definitions().for_each(|function| b.favour_size(function));
+        Ok(())
+    })?;
+    // A count may be known only once an earlier loop's array is in registers.
+    run_stock(module, &format!("function(instsimplify,{UNROLLING},{UNROLLING})"))?;
+    module.edit(|b| {
+        b.definitions().for_each(|function| b.remove_attribute(*function, "optsize"));
+        Ok(())
+    })?;
+    strip_new_hints(module)
+}
+
 /// Needs: inlined code without hints, so that no `nnan` or `ninf` is exploited.
 pub fn optimize(module: &mut Module, level: u8) -> Outcome {
     let is_wave_operation = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Wave);
     match module.inspect(|view| view.functions().any(is_wave_operation)) {
-        true => run_stock(module, KEEPING_BRANCHES)?,
+        true => unroll(module).and_then(|()| run_stock(module, KEEPING_BRANCHES))?,
         false => run_stock(module, &format!("default<O{level}>"))?,
     }
-    // The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
+    strip_new_hints(module)
+}
+
+/// The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
+fn strip_new_hints(module: &mut Module) -> Outcome {
     module.rewrite(|b, instruction| {
         if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
             b.set_fast_math(instruction, FastMath::FAST);
