@@ -4,8 +4,13 @@
 mod llvm_config;
 
 fn main() {
-    let mut sources =
-        vec!["src/promote.cpp", "src/symbols.cpp", "src/shim.cpp", "src/token_like.cpp"];
+    let mut sources = vec![
+        "src/promote.cpp",
+        "src/symbols.cpp",
+        "src/shim.cpp",
+        "src/token_like.cpp",
+        "src/typed_pointers.cpp",
+    ];
     sources.extend(cfg!(feature = "plugin").then_some("src/plugin.cpp"));
     sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
     let include = llvm_config::ask(&["--includedir"]);

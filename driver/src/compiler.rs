@@ -1,5 +1,6 @@
 //! The one way from an input to an output, for the library and for the command.
 
+use dxil::container::Container;
 use dxil_passes::context::{Architecture, Context, KernelOptions, Options, catch_panic};
 use dxil_passes::dialects::kernels::interface::Interface;
 use dxil_passes::dialects::{self, clang_hlsl::quirks};
@@ -12,7 +13,7 @@ use crate::kernel;
 use crate::steps::Step;
 
 pub enum Input<'a> {
-    /// LLVM text or bitcode, and what messages call it.
+    /// LLVM text, bitcode or a container, and what messages call it.
     Ir(&'a [u8], &'a str),
     Hlsl(&'a Source<'a>),
     /// OpenCL C or CUDA.
@@ -240,6 +241,16 @@ impl Compiler {
             self.compile_ir(&source.translate_with_positions()?, "", None, &mut ()).err()?;
         if_located(errors.into_iter().map(|error| source.quote_line(error)).collect())
     }
+}
+
+/// Checks a container as it is, but for its digest.
+pub fn verify_container<'a>(bytes: &'a [u8], name: &str) -> Result<Container<'a>, Diagnostics> {
+    catch_panic("the driver", || {
+        let container = Container::read(bytes).map_err(Diagnostic::error)?;
+        let module = in_span("read", || dialects::read_container(&container, name))?;
+        let cx = Context::new(&module.triple(), Options::default());
+        in_span("verify", || emit::check_container(&container, &module, &cx)).map(|()| container)
+    })
 }
 
 fn if_located(errors: Vec<Diagnostic>) -> Option<Diagnostics> {

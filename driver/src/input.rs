@@ -36,3 +36,11 @@ fn read_within_limit(source: impl Read, known_size: u64) -> io::Result<Vec<u8>> 
     check(source.take(INPUT_BYTES.most + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
 }
+
+/// Whether a file begins as a container does. Standard input is not looked into.
+pub fn is_container(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == *dxil::container::MAGIC
+}

@@ -232,6 +232,24 @@ impl<'a> Editor<'a> {
         }
     }
 
+    pub fn drop_wrap_flags(&self, instruction: Value<'a>) {
+        if instruction.is_instruction() && instruction.wrap_flags() != 0 {
+            llvm!(shim::drop_wrap_flags(instruction.0));
+        }
+    }
+
+    /// Makes an `atomicrmw` or a `cmpxchg` order no other access.
+    pub fn make_monotonic(&self, atomic: Value<'a>) {
+        let ordering = llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic;
+        if matches!(atomic.decode(), Inst::CompareExchange { .. }) {
+            llvm!(LLVMSetCmpXchgFailureOrdering(atomic.0, ordering));
+            llvm!(LLVMSetCmpXchgSuccessOrdering(atomic.0, ordering));
+        } else {
+            assert!(matches!(atomic.decode(), Inst::AtomicRmw { .. }));
+            llvm!(LLVMSetOrdering(atomic.0, ordering));
+        }
+    }
+
     pub fn set_alignment(&self, value: Value<'a>, alignment: u32) {
         assert!(alignment.is_power_of_two());
         if value.alignment() != alignment {

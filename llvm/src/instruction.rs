@@ -166,6 +166,11 @@ impl FastMath {
     pub const LOOSE: Self = Self(0b101_1001);
     pub const FAST: Self = Self(Self::FINITE.0 | Self::LOOSE.0);
 
+    /// Bits 1 to 4 are `nnan`, `ninf`, `nsz` and `arcp`, as in every version of bitcode.
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
     pub fn has(self, all: Self) -> bool {
         self.0 & all.0 == all.0
     }
@@ -286,7 +291,7 @@ impl<'a> Value<'a> {
     /// What a call's `align` attribute promises of an argument.
     pub fn argument_alignment(self, index: u32) -> u32 {
         assert!(self.is_call());
-        let kind = crate::global::attribute_kind("align");
+        let kind = crate::attributes::attribute_kind("align");
         let attribute = llvm!(LLVMGetCallSiteEnumAttribute(self.0, index + 1, kind));
         if attribute.is_null() {
             1
@@ -450,6 +455,16 @@ impl<'a> Value<'a> {
         let has =
             |one| orderings.iter().any(|ordering| *ordering == one || both.contains(ordering));
         (has(LLVMAtomicOrderingRelease), has(LLVMAtomicOrderingAcquire))
+    }
+
+    /// Bit 0 is `nuw` or `exact`, and bit 1 is `nsw`, as in bitcode.
+    pub fn wrap_flags(self) -> u32 {
+        llvm!(shim::wrap_flags(self.0))
+    }
+
+    /// LLVM's number for the kind of an instruction or a constant expression.
+    pub fn opcode_number(self) -> Option<u32> {
+        self.opcode().map(|opcode| opcode as u32)
     }
 
     /// `None` where the instruction cannot have such flags.

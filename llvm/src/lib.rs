@@ -42,6 +42,7 @@ macro_rules! llvm {
     };
 }
 
+mod attributes;
 mod block;
 mod build;
 mod control_flow;
@@ -64,13 +65,14 @@ mod view;
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 
+pub use attributes::Promise;
 pub use block::Block;
 pub use build::Operand;
 pub use editor::{Editor, MOST_INSTRUCTIONS, Rewrite};
 pub use flow::Flow;
-pub use global::{Function, Global, Promise, intrinsic_name};
+pub use global::{Function, Global, intrinsic_name};
 pub use instruction::{AtomicOp, BinaryOp, CastOp, FastMath, Inst, Predicate};
-pub use metadata::{Metadata, MetadataKind};
+pub use metadata::{Metadata, MetadataKind, POINTEES};
 pub use module::{Module, default_layout};
 pub use process::{exit_on_crash, llvm_version, use_huge_pages};
 pub use types::{Type, TypeKind};

@@ -7,7 +7,11 @@ use llvm_sys::LLVMModuleFlagBehavior;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use crate::{Borrow, Editor, Type, Value, View, copy_bytes, linked, shim};
+use crate::{Borrow, Editor, Function, Type, Value, View, copy_bytes, linked, shim};
+
+/// The attachment of a function that says what its result and then each parameter points to: a
+/// poison value of that type, or null.
+pub const POINTEES: &str = "pointees";
 
 /// An operand of a node: a node, a string, a constant, or null. The C API would wrap it in a
 /// value, which turns a node of one constant into that constant.
@@ -16,7 +20,7 @@ use crate::{Borrow, Editor, Type, Value, View, copy_bytes, linked, shim};
 pub struct Metadata<'a>(LLVMMetadataRef, Borrow<'a>);
 
 /// The number by which instructions know a kind of attachment.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(transparent)]
 pub struct MetadataKind(u32);
 
@@ -87,6 +91,17 @@ impl<'a> Value<'a> {
         node.map(Metadata::operands).unwrap_or_default()
     }
 
+    /// The kinds of an instruction's attachments, but for its source position.
+    pub fn attachment_kinds(self) -> Vec<MetadataKind> {
+        assert!(self.is_instruction());
+        let mut count = 0;
+        let list = llvm!(LLVMInstructionGetAllMetadataOtherThanDebugLoc(self.0, &mut count));
+        let kind = |index| MetadataKind(llvm!(LLVMValueMetadataEntriesGetKind(list, index as u32)));
+        let kinds = (0..count).map(kind).collect();
+        llvm!(LLVMDisposeValueMetadataEntries(list));
+        kinds
+    }
+
     pub fn has_metadata(self) -> bool {
         self.is_instruction() && llvm!(LLVMHasMetadata(self.0)) != 0
     }
@@ -141,6 +156,12 @@ impl<'a> View<'a> {
         nodes
     }
 
+    pub fn named_metadata_names(self) -> Vec<Vec<u8>> {
+        let lists = linked(llvm!(LLVMGetFirstNamedMetadata(self.module)), LLVMGetNextNamedMetadata);
+        let name = |list| copy_bytes(|n: &mut usize| llvm!(LLVMGetNamedMetadataName(list, n)));
+        lists.map(name).collect()
+    }
+
     /// Whether a module flag is there and not zero.
     pub fn has_module_flag(self, key: &str) -> bool {
         let flag = llvm!(LLVMGetModuleFlag(self.module, key.as_ptr().cast(), key.len()));
@@ -173,12 +194,6 @@ impl<'a> Editor<'a> {
         }
     }
 
-    pub fn named_metadata_names(&self) -> Vec<Vec<u8>> {
-        let lists = linked(llvm!(LLVMGetFirstNamedMetadata(self.module)), LLVMGetNextNamedMetadata);
-        let name = |list| copy_bytes(|n: &mut usize| llvm!(LLVMGetNamedMetadataName(list, n)));
-        lists.map(name).collect()
-    }
-
     pub fn retain_named_metadata(&self, keep: impl Fn(&[u8]) -> bool) {
         let first = llvm!(LLVMGetFirstNamedMetadata(self.module));
         for list in linked(first, LLVMGetNextNamedMetadata).collect::<Vec<_>>() {
@@ -191,6 +206,20 @@ impl<'a> Editor<'a> {
     pub fn attach(&self, instruction: Value<'a>, kind: MetadataKind, node: Metadata<'a>) {
         assert!(instruction.is_instruction());
         llvm!(LLVMSetMetadata(instruction.0, kind.0, node.wrapped_node(**self)));
+    }
+
+    /// Without a node, removes the attachment.
+    pub fn attach_to_function(
+        &self,
+        function: Function<'a>,
+        kind: &str,
+        node: Option<Metadata<'a>>,
+    ) {
+        assert!(node.is_none_or(|node| node.as_node().is_some()));
+        match (node, self.metadata_kind(kind).0) {
+            (Some(node), kind) => llvm!(LLVMGlobalSetMetadata(function.0.0, kind, node.0)),
+            (None, kind) => llvm!(LLVMGlobalEraseMetadata(function.0.0, kind)),
+        }
     }
 
     /// Removes every attachment but `kinds` and the source position.

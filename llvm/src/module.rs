@@ -68,6 +68,18 @@ impl Module {
         name: &str,
         choose: &mut dyn FnMut(&str, &str) -> String,
     ) -> Fallible<Self> {
+        Self::parse_keeping_pointees(bytes, name, "", choose)
+    }
+
+    /// The same, but old bitcode of the triple `typed` keeps what its pointers point to. Each
+    /// function has [`POINTEES`](crate::POINTEES), and a pointer in metadata becomes a node of
+    /// itself and a poison value of its pointee.
+    pub fn parse_keeping_pointees(
+        bytes: &[u8],
+        name: &str,
+        typed: &str,
+        choose: &mut dyn FnMut(&str, &str) -> String,
+    ) -> Fallible<Self> {
         // With this option the parser leaves verifying to us. Its own check aborts on failure.
         static OPTIONS: Once = Once::new();
         OPTIONS.call_once(|| {
@@ -90,6 +102,7 @@ impl Module {
             c_name.as_ptr(),
             choose_layout,
             state,
+            c_string(typed).as_ptr(),
             &mut report
         ));
         if raw.is_null() {

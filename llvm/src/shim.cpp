@@ -57,14 +57,19 @@ static const char *CrashPrefix;
 
 static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V); }
 
+void keepPointees(ParserCallbacks &Callbacks, const bool &Wanted);
+
 extern "C" {
 
 LLVMModuleRef shim_parse(LLVMContextRef C, const char *Bytes, size_t Size, const char *Name,
                          const char *(*ChooseLayout)(void *, const char *, const char *),
-                         void *State, ParseReport *Report) {
+                         void *State, const char *TypedTriple, ParseReport *Report) {
+  bool IsTyped = false;
   ParserCallbacks Callbacks([&](StringRef TripleText, StringRef Layout) {
+    IsTyped = *TypedTriple && TripleText == TypedTriple;
     return std::string(ChooseLayout(State, TripleText.str().c_str(), Layout.str().c_str()));
   });
+  keepPointees(Callbacks, IsTyped);
   SMDiagnostic Error;
   auto Buffer = MemoryBuffer::getMemBufferCopy({Bytes, Size}, Name);
   auto M = parseIR(*Buffer, Error, *unwrap(C), Callbacks);
@@ -243,6 +248,16 @@ void shim_replace_fast_math(LLVMValueRef I, unsigned Flags) {
     LLVMSetFastMathFlags(I, Flags);
 }
 
+// Bit 0 is `nuw` or `exact`, and bit 1 is `nsw`, as in bitcode.
+unsigned shim_wrap_flags(LLVMValueRef V) {
+  if (auto *Wrapping = dyn_cast<OverflowingBinaryOperator>(unwrap(V)))
+    return Wrapping->hasNoUnsignedWrap() | Wrapping->hasNoSignedWrap() << 1;
+  auto *Division = dyn_cast<PossiblyExactOperator>(unwrap(V));
+  return Division && Division->isExact();
+}
+
+void shim_drop_wrap_flags(LLVMValueRef I) { instruction(I)->dropPoisonGeneratingFlags(); }
+
 // The next four are the hottest queries, each of which takes the C API several calls.
 unsigned shim_operand_count(LLVMValueRef V) {
   auto *U = dyn_cast<User>(unwrap(V));
@@ -313,7 +328,7 @@ LLVMValueRef shim_copy_call_without_bundles(LLVMValueRef V) {
   return wrap(Copy);
 }
 
-// Of a function or a call: keeps only the parameter attributes that change what is passed,
+// Of a function or a call: keeps only the parameter attributes that say what is passed,
 // and the alignments of a block move.
 void shim_drop_promises(LLVMValueRef V) {
   auto Reduce = [](auto *Holder, unsigned Parameters) {
@@ -322,6 +337,8 @@ void shim_drop_promises(LLVMValueRef V) {
     for (unsigned I = 0; I < Parameters; I++)
       if (Old.hasParamAttr(I, Attribute::ByVal) || isa<MemIntrinsic>(static_cast<Value *>(Holder)))
         Kept[I] = Old.getParamAttrs(I);
+      else if (Old.hasParamAttr(I, Attribute::ByRef))
+        Kept[I] = AttributeSet::get(Holder->getContext(), Old.getParamAttr(I, Attribute::ByRef));
     Holder->setAttributes(AttributeList::get(Holder->getContext(), Old.getFnAttrs(), {}, Kept));
   };
   if (auto *F = dyn_cast<Function>(unwrap(V)))

@@ -50,6 +50,7 @@ declare! {
         name: *const c_char,
         choose_layout: ChooseLayout,
         state: *mut c_void,
+        typed_triple: *const c_char,
         report: &mut ParseReport,
     ) -> LLVMModuleRef;
     pub fn default_layout(triple: *const c_char) -> *mut c_char;
@@ -97,6 +98,8 @@ declare! {
     pub fn split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn placeholder_select(condition: LLVMValueRef, option: LLVMValueRef) -> LLVMValueRef;
     pub fn replace_fast_math(instruction: LLVMValueRef, flags: c_uint);
+    pub fn wrap_flags(value: LLVMValueRef) -> c_uint;
+    pub fn drop_wrap_flags(instruction: LLVMValueRef);
     pub fn operand_count(value: LLVMValueRef) -> c_uint;
     pub fn operand(user: LLVMValueRef, index: c_uint) -> LLVMValueRef;
     pub fn is_small_int(value: LLVMValueRef) -> bool;

@@ -3,7 +3,7 @@
 use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 
-use crate::global::attribute_kind;
+use crate::attributes::attribute_kind;
 use crate::{Editor, Function};
 
 impl<'a> Editor<'a> {

@@ -97,6 +97,10 @@ impl<'a> Value<'a> {
         self.kind() == ValueKind::Undefined
     }
 
+    pub fn is_poison(self) -> bool {
+        self.raw_kind() == LLVMPoisonValueKind
+    }
+
     /// Whether this is a constant with no bit set.
     pub fn is_zero(self) -> bool {
         llvm!(LLVMIsNull(self.0)) != 0
@@ -137,6 +141,22 @@ impl<'a> Value<'a> {
     pub fn member(self, index: u64) -> Option<Self> {
         let is_there = self.is_constant() && index < self.ty().member_count();
         is_there.then(|| Self::optional(llvm!(LLVMGetAggregateElement(self.0, index as u32))))?
+    }
+
+    /// The contents of a constant array of `i8`.
+    pub fn as_bytes(self) -> Option<Vec<u8>> {
+        let ty = Some(self.ty()).filter(|ty| matches!(ty.kind(), crate::TypeKind::Array(..)))?;
+        match self.raw_kind() {
+            _ if ty.member(0).kind() != crate::TypeKind::Int(8) => None,
+            LLVMConstantDataArrayValueKind => {
+                Some(crate::copy_bytes(|length: &mut usize| llvm!(LLVMGetAsString(self.0, length))))
+            }
+            // A few letters can state a huge array of zeros.
+            LLVMConstantAggregateZeroValueKind if ty.member_count() < 1 << 28 => {
+                Some(vec![0; ty.member_count() as usize])
+            }
+            _ => None,
+        }
     }
 
     /// The name, for as long as nothing renames the value.

@@ -124,6 +124,12 @@ impl<'a> View<'a> {
         Value::new(llvm!(LLVMConstInt(self.i32().0, value.into(), 0)))
     }
 
+    /// A constant array of `i8`.
+    pub fn bytes(self, contents: &[u8]) -> Value<'a> {
+        let (start, length) = (contents.as_ptr().cast(), contents.len());
+        Value::new(llvm!(LLVMConstStringInContext2(self.context, start, length, 1)))
+    }
+
     pub fn literal_struct(self, fields: &[Type<'a>]) -> Type<'a> {
         let count = fields.len() as u32;
         Type::new(llvm!(LLVMStructTypeInContext(self.context, Type::raw_slice(fields), count, 0)))

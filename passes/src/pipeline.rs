@@ -4,11 +4,12 @@ use crate::context::{Architecture, Context, Pass, pass};
 use crate::control_flow::{exits, untangle};
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::dialects::clang_hlsl::{self, cbuffers};
+use crate::dialects::dxil::adopt;
 use crate::dialects::{kernels, math_library};
 use crate::ir::{FastMath, Module, OrderedMap, Rewrite};
 use crate::memory::Scope;
 use crate::normalize::{check, check_types, constructors, hints, inline, linkage, optimizer};
-use crate::resources::{forward, implicit_binding, merge, validate};
+use crate::resources::{forward, implicit_binding, merge, repeat, validate};
 use crate::{emit, expand, lower, memory, retype, targets, upstream};
 
 /// The passes whose names begin so do nothing for other input, whose pipeline leaves them out.
@@ -17,6 +18,7 @@ const FOR_KERNELS: &str = "dxil-kernel-";
 #[rustfmt::skip]
 pub(crate) static DXIL: &[&Pass] = &[
     &pass("dxil-kernel-entry", |m, cx| if_kernel(m, cx, kernels::entry::make), "With `--kernel`, makes an entry point that fetches the kernel's arguments from buffers."),
+    &pass("dxil-adopt-ops", adopt::run, "Gives `dx.op` declarations their true effects, and marks the functions that `!dx.entryPoints` names."),
     &pass("dxil-check-input", check::input, "Checks the triple and the entry points."),
     &pass("dxil-adapt-clang", clang_hlsl::adapt, "In clang's IR for HLSL, makes groupshared memory start undefined, and notes that entry points run the constructors."),
     // Only what is reached can be an error.
@@ -42,6 +44,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     &LEGALIZE_CONTROL_FLOW,
     // It may put any value into a phi, so pointers and vectors must still be allowed.
     &pass("dxil-untangle-control-flow", |m, _| untangle::run(m), "Nests the branches of a function that has irreducible loops, loops with several ways in or back, jumps out of several loops, or many crossing paths."),
+    &pass("dxil-repeat-handles", |m, _| repeat::run(m), "Makes a lowered handle again wherever a phi or a select would carry it."),
     &pass("dxil-narrow-lane-accesses", |m, _| memory::single_lanes::run(m), "Reads or writes one lane of a vector in memory without moving the others."),
     &pass("dxil-lower-memory", lower_memory, "Turns every pointer into an index into a flat array or a resource."),
     &pass("dxil-guard-math", expand::guard_special_cases, "Gives `powi`, and `pow` and `atan2` without fast-math flags, their exact special cases."),
@@ -59,9 +62,10 @@ pub(crate) static DXIL: &[&Pass] = &[
     &pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),
     &pass("dxil-finalize", lower::finalize::run, "Settles undefined values and `freeze`, removes unused symbols, and declares the resources."),
     &pass("dxil-op-lower", lower::to_ops, "Turns intrinsics into `dx.op` calls, checking overloads, stages and the shader model."),
+    &MEND_OPERANDS,
     // The flags come from the final code.
     &pass("dxil-translate-metadata", lower::metadata::translate, "Computes the shader flags, writes the `dx.*` metadata and drops the rest."),
-    &pass("dxil-prepare", |m, _| lower::metadata::prepare(m), "Drops the attributes that DXIL does not have."),
+    &pass("dxil-prepare", lower::metadata::prepare, "Drops the attributes that DXIL does not have."),
     &SEAL,
 ];
 
@@ -70,8 +74,16 @@ static LEGALIZE_CONTROL_FLOW: Pass = pass("dxil-legalize-control-flow", |m, _| e
 #[rustfmt::skip]
 static SEAL: Pass = pass("dxil-seal", |m, _| lower::seal::run(m), "Keeps constant indices inside their arrays, and names the compiler in `!llvm.ident`.");
 
-/// A module that is lowered already may come from an earlier release.
-static LOWERED: &[&Pass] = &[&SEAL];
+#[rustfmt::skip]
+static MEND_OPERANDS: Pass = pass("dxil-mend-operands", lower::roles::mend, "Replaces the operands of ops that an optimizer has left undefined or out of range, in calls whose results are undefined anyway.");
+
+/// A module that is legal already may have been edited, or come from an earlier release.
+#[rustfmt::skip]
+static LEGAL: &[&Pass] = &[
+    &MEND_OPERANDS,
+    &pass("dxil-update-metadata", |m, cx| m.edit(|b| lower::metadata::update(b, cx)), "In a lowered module, computes the flags, the masks of the signatures and the view-id tables anew, and drops the parts of a container that no longer hold."),
+    &SEAL,
+];
 
 pub static WHOLE: Pass =
     pass("dxil-pipeline", run_whole, "Runs the whole pipeline for the module's triple.");
@@ -79,13 +91,13 @@ pub static WHOLE: Pass =
 /// For those who run LLVM's passes themselves.
 #[rustfmt::skip]
 static GUARDS: &[Pass] = &[
-    pass("dxil-guard-optimizer", |m, _| optimizer::guard(m), "Makes a module safe for LLVM's passes: corrects the attributes of barriers, derivatives and wave operations, and fences stores to typed resources."),
+    pass("dxil-guard-optimizer", |m, _| optimizer::guard_for_users(m), "Makes a module safe for LLVM's passes: corrects the attributes of barriers, derivatives and wave operations, and fences stores to typed resources."),
     pass("dxil-correct-attributes", |m, _| optimizer::correct_attributes(m), "Only corrects those attributes."),
 ];
 
 /// Every pass once.
 pub fn all() -> impl Iterator<Item = &'static Pass> {
-    let pipelines = [DXIL, targets::SPIRV, targets::AMDGPU].into_iter().flatten().copied();
+    let pipelines = [DXIL, LEGAL, targets::SPIRV, targets::AMDGPU].into_iter().flatten().copied();
     let passes = [&WHOLE].into_iter().chain(pipelines).chain(GUARDS).chain(upstream::PASSES);
     passes.map(|pass| (pass.name, pass)).collect::<OrderedMap<_, _>>().into_values()
 }
@@ -99,7 +111,7 @@ pub fn passes_for(module: &Module, cx: &Context) -> Result<Vec<&'static Pass>, D
     let passes = match cx.architecture() {
         Architecture::Spirv => targets::SPIRV,
         Architecture::Amdgcn => targets::AMDGPU,
-        Architecture::Dxil if cx.kernel.is_none() && emit::is_lowered(module) => LOWERED,
+        Architecture::Dxil if cx.kernel.is_none() && emit::is_legal(module, cx)? => LEGAL,
         Architecture::Dxil | Architecture::Other => cx.target_of(module).map(|_| DXIL)?,
     };
     let applies = |pass: &&Pass| cx.kernel.is_some() || !pass.name.starts_with(FOR_KERNELS);
@@ -110,7 +122,7 @@ pub fn passes_for(module: &Module, cx: &Context) -> Result<Vec<&'static Pass>, D
 pub fn run_stock(module: &mut Module, cx: &Context, passes: &str) -> Outcome {
     let _span = tracing::debug_span!("step", name = %passes).entered();
     match cx.architecture() {
-        Architecture::Dxil => optimizer::run_stock(module, passes),
+        Architecture::Dxil => optimizer::run_users(module, passes),
         _ => module.run_stock(passes),
     }
 }

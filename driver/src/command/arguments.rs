@@ -24,6 +24,7 @@ Examples:
   dxil-opt k.cl -T cs_6_6 --threads 64 -o k.dxil     a kernel in OpenCL C or CUDA
   dxil-opt shaders/ -o out/                          every .ll and .bc below a folder
   dxil-opt -S -passes=sroa,dxil-op-lower shader.ll   chosen passes, LLVM's among them
+  dxil-opt --verify shader.dxil                      whether a container is valid
   dxil-opt --dump shader.dxil                        what is in a container
 
 Exit status: 0 for success, 1 for refused input, 2 for wrong usage.";
@@ -32,7 +33,7 @@ Exit status: 0 for success, 1 for refused input, 2 for wrong usage.";
 #[derive(Parser)]
 #[command(name = "dxil-opt", after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
-    /// LLVM text or bitcode, HLSL, OpenCL C, CUDA, or folders; `-` or nothing is standard input
+    /// LLVM text or bitcode, containers, HLSL, OpenCL C, CUDA, or folders; `-` or nothing is standard input
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
@@ -75,6 +76,14 @@ pub struct Arguments {
     /// Describe any compiler's container, and check its signature
     #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output"])]
     pub dump: Option<PathBuf>,
+
+    /// Check any compiler's containers by the validator's rules; for IR, run LLVM's verifier
+    #[arg(long)]
+    pub verify: bool,
+
+    /// Check a container in the same way, and sign it without changing anything else
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "verify", "passes"], requires = "output")]
+    pub sign: Option<PathBuf>,
 
     /// List the passes
     #[arg(long)]
@@ -148,6 +157,10 @@ impl Arguments {
         arguments.kernel.shared = SharedArguments::read(&matches);
         if arguments.inputs.is_empty() {
             arguments.inputs.push("-".into());
+        }
+        if arguments.verify && !arguments.inputs.iter().any(|path| input::is_container(path)) {
+            arguments.verify = false;
+            arguments.passes.push("verify".into());
         }
         let Self { inputs, triple, hlsl, kernel, .. } = &arguments;
         if !kernel.check(inputs, triple.is_some()).map_err(Failure::Usage)? {

@@ -91,7 +91,7 @@ fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
             jobs.push(job(root, Path::new(root.file_name().unwrap_or_default())));
             continue;
         }
-        let before = jobs.len();
+        let (before, mut containers) = (jobs.len(), Vec::new());
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(|entry| !is_outputs(entry)) {
             match entry {
@@ -104,7 +104,7 @@ fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
                         entry.path().strip_prefix(root).unwrap_or(entry.path()),
                     ));
                 }
-                Ok(_) => {}
+                Ok(entry) => containers.push(entry.into_path()),
                 Err(error) => {
                     let path = error.path().unwrap_or(root);
                     let may_hide_input = path.is_dir() || input::has_extension(path, extensions);
@@ -118,8 +118,16 @@ fn find_jobs(arguments: &Arguments, folder: &Path) -> Vec<Job> {
                 }
             }
         }
+        // Containers beside sources are most likely their outputs.
         if jobs.len() == before {
-            let wanted = "a batch takes .ll and .bc files, and with -T also .hlsl files";
+            containers.retain(|path| input::is_container(path));
+            jobs.extend(
+                containers.iter().map(|path| job(path, path.strip_prefix(root).unwrap_or(path))),
+            );
+        }
+        if jobs.len() == before {
+            let wanted =
+                "a batch takes .ll and .bc files, with -T also .hlsl files, or else containers";
             jobs.push(refused(root, anyhow!("the folder has no input: {wanted}")));
         }
     }

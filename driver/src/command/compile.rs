@@ -18,6 +18,12 @@ use crate::{input, kernel, steps};
 /// Far above the needs of the largest input within the limits.
 const MEMORY_LIMIT: usize = 8 << 30;
 
+/// LLVM's reader can crash on damaged bitcode. From now on that is an error about this input.
+pub fn guard_against_crash(path: &Path) {
+    let name = report::printable(&input::name(path));
+    llvm::exit_on_crash(&format!("error: cannot compile `{name}`: "), MEMORY_LIMIT);
+}
+
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     File(&'a Path),
@@ -51,8 +57,7 @@ impl<'a> FileCompiler<'a> {
 
     /// Gives the compiled module, for the caller to free or not.
     pub fn compile(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
-        let name = report::printable(&input::name(path));
-        llvm::exit_on_crash(&format!("error: cannot compile `{name}`: "), MEMORY_LIMIT);
+        guard_against_crash(path);
         let result = self.compile_and_write(path, destination);
         timing::print_report();
         result
@@ -61,7 +66,8 @@ impl<'a> FileCompiler<'a> {
     fn compile_and_write(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
         let (hlsl, watcher) = (&self.arguments.hlsl, &mut Watcher::new(&self.arguments.watch));
         let mut inputs = vec![path.to_owned()];
-        let is_hlsl = self.compiler.kernel.is_none() && hlsl.applies_to(path);
+        let is_hlsl =
+            self.compiler.kernel.is_none() && hlsl.applies_to(path) && !input::is_container(path);
         let compiled = if kernel::is_source(path) {
             let clang = &self.arguments.kernel.shared.clang;
             let source = kernel::Source { path, clang, is_styled: report::uses_color() };
@@ -83,7 +89,11 @@ impl<'a> FileCompiler<'a> {
         let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
         let outputs: Vec<_> = output.into_iter().chain(listing).collect();
         let is_batch = matches!(destination, Destination::Stem(_));
-        overwrite::check(&outputs, &inputs, !is_hlsl && !kernel::is_source(path) && !is_batch)?;
+        overwrite::check(
+            &outputs,
+            &inputs,
+            !is_hlsl && !kernel::is_source(path) && !is_batch && !input::is_container(path),
+        )?;
         for output in outputs.iter().filter(|_| is_batch) {
             overwrite::check_in_batch(output, &self.arguments.inputs)?;
         }

@@ -9,6 +9,7 @@ mod overwrite;
 mod report;
 mod spelling;
 mod timing;
+mod verify;
 mod watch;
 mod worker;
 
@@ -40,6 +41,12 @@ fn run() -> Result<()> {
     timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     if let Some(answer) = answer_query(&arguments)? {
         return files::write_stdout(&answer);
+    }
+    if let Some((path, output)) = arguments.sign.as_ref().zip(arguments.output.as_ref()) {
+        return verify::sign(path, output);
+    }
+    if arguments.verify {
+        return verify::verify_all(&arguments.inputs);
     }
     llvm::use_huge_pages();
     let compiler = FileCompiler::new(&arguments)?;

@@ -72,7 +72,7 @@ fn is_unknown_option(word: &OsStr) -> bool {
     text.starts_with(['/', '@', '+', '\u{2013}', '\u{2014}', '\u{2212}'])
         && text.len() > 1
         && is_missing
-        && !input::has_extension(path, &["ll", "bc", "hlsl", "cl", "cu"])
+        && !input::has_extension(path, &["ll", "bc", "hlsl", "cl", "cu", "dxil"])
 }
 
 /// Whether a word such as `/Images/blur.hlsl` begins with something in the root folder.

@@ -31,7 +31,6 @@ const NO_ATTRIBUTES: u64 = 0;
 const CALL_WITH_EXPLICIT_TYPE: u64 = 1 << 15;
 const ALLOCA_WITH_EXPLICIT_TYPE: u64 = 1 << 6;
 const ALL_FAST_MATH: u64 = 0x1F;
-const IN_BOUNDS: u64 = 1;
 const NOT_VOLATILE: u64 = 0;
 const NOT_WEAK: u64 = 0;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
@@ -140,8 +139,8 @@ fn encode(
             put(&[ty.into(), count_type.into(), numbers.of(count), alignment]);
             ALLOCA
         }
-        Instruction::ElementPointer { pointee, operands: ref values } => {
-            put(&[IN_BOUNDS, pointee.into()]);
+        Instruction::ElementPointer { pointee, operands: ref values, in_bounds } => {
+            put(&[in_bounds.into(), pointee.into()]);
             values.iter().for_each(|&value| put(&[back(value)]));
             GEP
         }

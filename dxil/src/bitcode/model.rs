@@ -220,6 +220,7 @@ pub enum Instruction {
     ElementPointer {
         pointee: TypeId,
         operands: Vec<Value>,
+        in_bounds: bool,
     },
     Load {
         pointer: Value,

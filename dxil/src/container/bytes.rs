@@ -28,10 +28,6 @@ pub fn word(number: usize) -> Word {
     Word::new(number as u32)
 }
 
-pub fn size_of<T>() -> Word {
-    word(std::mem::size_of::<T>())
-}
-
 pub fn padded(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.resize(bytes.len().next_multiple_of(4), 0);
     bytes

@@ -246,6 +246,15 @@ impl Op {
         OPS.binary_search_by_key(&code, |op| op.code as u32).ok().map(|index| &OPS[index])
     }
 
+    /// Whether the validator refuses the op if its operand is an infinite constant.
+    pub fn refuses_infinity(&self) -> bool {
+        use Opcode::*;
+        matches!(
+            self.code,
+            ASin | ACos | Log2 | DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY
+        )
+    }
+
     /// Older validators have other ideas of the stages that may use an op.
     pub fn stages_known_to(&self, validator: u32) -> Stages {
         match validator {

@@ -1,10 +1,12 @@
 //! What every pass may know: the target, the options, where warnings go, and how DXIL's ops,
 //! resources and [`Program`](dxil::Program) look in a module.
 
+pub mod handles;
 pub mod limits;
 pub mod metadata;
 pub mod op_calls;
 mod pass;
+pub mod pointees;
 mod render;
 pub mod resource;
 pub mod root_signature;

@@ -155,7 +155,7 @@ pub fn lowering(which: I) -> Option<(&'static Op, &'static [u32])> {
 
 /// The op that an instruction calls.
 pub fn called_op(call: Value<'_>) -> Option<&'static Op> {
-    call.called_function().filter(|callee| callee.name_starts_with(b"dx.op."))?;
+    call.called_function().filter(|&callee| is_op_function(callee))?;
     Op::find(call.operand(0).as_u32()?)
 }
 
@@ -171,6 +171,7 @@ pub fn overload(ty: Type<'_>) -> Overloads {
         TypeKind::Int(32) => Overloads::I32,
         TypeKind::Int(64) => Overloads::I64,
         TypeKind::Struct => Overloads::STRUCT,
+        TypeKind::Vector(lane, 2..) => overload(lane) | Overloads::VECTOR,
         _ => Overloads::empty(),
     }
 }
@@ -182,8 +183,12 @@ pub struct Refusal {
 }
 
 pub fn check(op: &Op, target: Target, stage: Stage, ty: Type<'_>) -> Result<(), Refusal> {
+    let given = match overload(ty) {
+        Overloads::STRUCT if op.overloads == Overloads::POINTER => Overloads::POINTER,
+        given => given,
+    };
     let needs = |model| format!("`{}` needs shader model 6.{model} here", op.name);
-    let (reason, help) = match op.check(target.model, stage, overload(ty)) {
+    let (reason, help) = match op.check(target.model, stage, given) {
         Ok(()) => return Ok(()),
         Err(Misuse::Model(model)) => {
             (format!("No valid overloads for DXIL version 1.{}", target.model), needs(model))
@@ -210,9 +215,19 @@ pub fn type_of<'a>(view: View<'a>, shape: Shape, overload: Type<'a>) -> Type<'a>
         Shape::Int(bits) => view.int_type(bits),
         Shape::Half => view.half(),
         Shape::Float => view.float(),
+        Shape::Double => view.double(),
+        Shape::Pointer => view.pointer(0),
+        Shape::Lane => overload.scalar(),
+        Shape::EachLane(bits) => overload.with_scalar(view.int_type(bits)),
+        Shape::Opaque(name) => view.named_struct(&format!("dx.types.{name}"), &[view.pointer(0)]),
+        Shape::Four => {
+            view.named_struct(&format!("dx.types.fouri{}", overload.bits()), &[overload; 4])
+        }
+        Shape::Position => view.named_struct("dx.types.SamplePos", &[view.float(); 2]),
         Shape::Handle => view.named_struct(HANDLE_NAME, &[view.pointer(0)]),
         Shape::Loaded => {
-            let fields = [overload, overload, overload, overload, view.i32()];
+            let mut fields = vec![overload; if overload.is_vector() { 1 } else { 4 }];
+            fields.push(view.i32());
             view.named_struct(&format!("dx.types.ResRet{}", suffix(overload)), &fields)
         }
         Shape::Row => {
@@ -247,37 +262,87 @@ pub fn overloaded_operand(family: &Family) -> Option<usize> {
     family.operands.iter().position(|operand| operand.shape == Shape::Overload)
 }
 
-/// The overload that a declaration of the family has.
-pub fn overload_of<'a>(view: View<'a>, family: &Family, declared: Type<'a>) -> Option<Type<'a>> {
-    match (family.result, overloaded_operand(family)) {
-        (Shape::Overload, _) => Some(declared.result()),
-        (Shape::Loaded | Shape::Row, _) => declared.result().members().next(),
-        (_, Some(index)) => declared.parameters().get(index + 1).copied(),
-        (_, None) => Some(view.void()),
+/// The overload that a declaration of the family has. Of a pointer it is the pointee.
+pub fn overload_of<'a>(
+    view: View<'a>,
+    family: &Family,
+    function: Function<'a>,
+) -> Option<Type<'a>> {
+    let declared = function.function_type();
+    let pointer = family.operands.iter().position(|operand| operand.shape == Shape::Pointer);
+    match (family.result, overloaded_operand(family), pointer) {
+        (Shape::Overload, ..) => Some(declared.result()),
+        (Shape::Pointer, ..) => super::pointees::of_result(function),
+        (Shape::Loaded | Shape::Row | Shape::Four, ..) => declared.result().members().next(),
+        (_, Some(index), _) => declared.parameters().get(index + 1).copied(),
+        (.., Some(index)) => function.by_reference_type(index as u32 + 1),
+        _ => Some(view.void()),
     }
+}
+
+/// Whether a declaration has the name and the type of an overload. Pointers may be in any space.
+pub fn is_declared_as<'a>(
+    view: View<'a>,
+    function: Function<'a>,
+    family: &Family,
+    overload: Type<'a>,
+) -> bool {
+    let plain = |ty: Type<'a>| if ty.is_pointer() { view.pointer(0) } else { ty };
+    let declared = function.function_type();
+    let parameters: Vec<_> = declared.parameters().into_iter().map(plain).collect();
+    !declared.is_variadic()
+        && plain(declared.result()).function(&parameters) == function_type(view, family, overload)
+        && function.name() == function_name(family, overload)
+}
+
+/// Whether only ops can look into a value of this type, although it is written as a struct.
+pub fn is_opaque(ty: Type<'_>) -> bool {
+    ty.kind() == TypeKind::Struct
+        && ty.member_count() == 1
+        && ty.member(0).is_pointer()
+        && ty.struct_name().is_some_and(|name| name.starts_with(b"dx.types."))
+}
+
+pub fn is_op_function(function: Function<'_>) -> bool {
+    function.name_starts_with(b"dx.op.")
+}
+
+/// The calls to the ops that pass `wanted`, in no particular order.
+pub fn calls_to_ops<'a>(view: View<'a>, wanted: impl Fn(&Op) -> bool) -> Vec<Value<'a>> {
+    let calls =
+        view.functions().filter(|&function| is_op_function(function)).flat_map(Function::calls);
+    calls.filter(|&call| called_op(call).is_some_and(&wanted)).collect()
 }
 
 /// The declaration has the effects that all ops of the family share.
 pub fn declare<'a>(b: &Editor<'a>, family: &Family, overload: Type<'a>) -> Function<'a> {
     let (name, ty) = (function_name(family, overload), function_type(**b, family, overload));
     b.function(&name).filter(|known| known.function_type() == ty).unwrap_or_else(|| {
-        let (function, has) =
-            (b.declare_function(&name, ty), |effect| family.effects.intersects(effect));
-        let promises = [
-            (true, Promise::NoUnwind),
-            (!has(Effects::READS | Effects::WRITES), Promise::TouchesNoMemory),
-            (has(Effects::READS) && !has(Effects::WRITES), Promise::OnlyReadsMemory),
-            (has(Effects::SYNCHRONIZES), Promise::NoDuplicate),
-            (has(Effects::CONVERGENT), Promise::Convergent),
-        ];
-        promises.into_iter().filter(|row| row.0).for_each(|row| b.promise(*function, row.1));
+        let function = b.declare_function(&name, ty);
+        promise_effects(b, function, family.effects);
         function
     })
+}
+
+pub fn promise_effects<'a>(b: &Editor<'a>, function: Function<'a>, effects: Effects) {
+    let has = |effect| effects.intersects(effect);
+    let promises = [
+        (true, Promise::NoUnwind),
+        (!has(Effects::READS | Effects::WRITES), Promise::TouchesNoMemory),
+        (has(Effects::READS) && !has(Effects::WRITES), Promise::OnlyReadsMemory),
+        (has(Effects::SYNCHRONIZES | Effects::UNIQUE), Promise::NoDuplicate),
+        (has(Effects::CONVERGENT), Promise::Convergent),
+        (has(Effects::NEVER_RETURNS), Promise::NoReturn),
+    ];
+    promises.into_iter().filter(|row| row.0).for_each(|row| b.promise(*function, row.1));
 }
 
 fn suffix(overload: Type<'_>) -> String {
     match overload.kind() {
         TypeKind::Int(bits) => format!(".i{bits}"),
+        TypeKind::Vector(lane, lanes) => {
+            format!(".v{lanes}{}", suffix(lane).trim_start_matches('.'))
+        }
         TypeKind::Struct => overload
             .struct_name()
             .map_or(String::new(), |name| format!(".{}", String::from_utf8_lossy(&name))),

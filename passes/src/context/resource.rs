@@ -249,6 +249,8 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
                 } else {
                     handle_type.size(view) as u32
                 },
+                samples: 0,
+                mode: 0,
             };
             apply_keywords(view, &mut facts);
             Bound { handle_type, facts, handles: Vec::new() }

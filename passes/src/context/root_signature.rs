@@ -1,4 +1,6 @@
-//! Reads `!dx.rootsignatures`, in the form that clang writes.
+//! `!dx.rootsignatures`, in the form that clang writes.
+
+use std::ffi::CStr;
 
 use dxil::root_signature::{
     Parameter, ParameterKind, Range, RootSignature, StaticSampler, check_overlaps, check_table,
@@ -6,7 +8,9 @@ use dxil::root_signature::{
 use dxil::{Binding, Class};
 
 use crate::diagnostic::{Diagnostic, Fallible, error};
-use crate::ir::{Function, Metadata, View};
+use crate::ir::{Editor, Function, Metadata, View};
+
+pub const LIST: &CStr = c"dx.rootsignatures";
 
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const DESCRIPTORS_VOLATILE: u32 = 1;
@@ -18,7 +22,7 @@ const KEEP_BOUNDS_CHECKS: u32 = 0x10000;
 /// Each root signature with its entry point.
 pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> {
     let mut all = Vec::new();
-    for node in view.named_metadata(c"dx.rootsignatures") {
+    for node in view.named_metadata(LIST) {
         let [function, elements, version] = node.operands()[..] else {
             return Err(error!("Invalid format for Root Signature Definition"));
         };
@@ -164,4 +168,56 @@ fn read_sampler(mut fields: Fields<'_>, version: u32) -> Fallible<StaticSampler>
         }
     };
     Ok(StaticSampler { state, binding, visibility, flags })
+}
+
+pub fn write<'a>(b: &Editor<'a>, function: Function<'a>, root: &RootSignature) {
+    let node = |name: &str, words: &[u32], rest: &[Metadata<'a>]| {
+        let words = words.iter().map(|&word| b.metadata_word(word));
+        let operands =
+            [b.metadata_string(name)].into_iter().chain(words).chain(rest.iter().copied());
+        b.metadata_node(&operands.collect::<Vec<_>>())
+    };
+    let range = |&Range { binding, offset, flags }: &Range| {
+        node(
+            binding.class.name(),
+            &[binding.count, binding.lower, binding.space, offset, flags],
+            &[],
+        )
+    };
+    let parameter = |&Parameter { visibility, ref kind }: &Parameter| match *kind {
+        ParameterKind::Constants { binding, words } => {
+            node("RootConstants", &[visibility, binding.lower, binding.space, words], &[])
+        }
+        ParameterKind::Descriptor { binding, flags } => node(
+            &format!("Root{}", binding.class.name()),
+            &[visibility, binding.lower, binding.space, flags],
+            &[],
+        ),
+        ParameterKind::Table(ref ranges) => {
+            node("DescriptorTable", &[visibility], &ranges.iter().map(range).collect::<Vec<_>>())
+        }
+    };
+    let sampler = |it: &StaticSampler| {
+        const FLOATS: [usize; 3] = [4, 8, 9];
+        let words = it.state.into_iter().chain([
+            it.binding.lower,
+            it.binding.space,
+            it.visibility,
+            it.flags,
+        ]);
+        let field = |(index, word): (usize, u32)| {
+            let ty = if FLOATS.contains(&index) { b.float() } else { b.i32() };
+            ty.number_with_bits(word.into()).into()
+        };
+        node("StaticSampler", &[], &words.enumerate().map(field).collect::<Vec<_>>())
+    };
+    let elements = [node("RootFlags", &[root.flags], &[])].into_iter();
+    let elements = elements
+        .chain(root.parameters.iter().map(parameter))
+        .chain(root.samplers.iter().map(sampler));
+    let elements = b.metadata_node(&elements.collect::<Vec<_>>());
+    b.set_named_metadata(
+        LIST,
+        &[b.metadata_node(&[(*function).into(), elements, b.metadata_word(root.version)])],
+    );
 }

@@ -7,7 +7,19 @@ use crate::ir::{Function, Type, View};
 
 pub const GROUPSHARED_SPACE: u32 = 3;
 pub const CBUFFER_SPACE: u32 = 2;
+pub const NODE_RECORD_SPACE: u32 = 6;
+/// The variable through which DXC's libraries tell each other that a pixel has been discarded.
+pub const HELPER_VARIABLE: &str = "dx.ishelper";
+/// DXC makes a `break` depend on this constant, so that the wave operations before it stay in their loop.
+pub const BREAK_CONDITION: &str = "dx.break.cond";
 pub const NATIVE_16_BIT_FLAG: &str = "dx.nativelowprec";
+pub const DISABLE_OPTIMIZATIONS_FLAG: &str = "dx.disable_optimizations";
+pub const ALL_RESOURCES_BOUND_FLAG: &str = "dx.allresourcesbound";
+pub const RESOURCES_MAY_ALIAS_FLAG: &str = "dx.resmayalias";
+/// The module flag that makes `half` and `i16` Direct3D's minimum precision: 16 bits or more.
+pub const MINIMUM_PRECISION_FLAG: &str = "dxil.minimum-precision";
+/// The attribute of a function that the pipeline or a linker calls, although it is no entry point.
+pub const KEPT: &str = "dxil.kept";
 /// The attribute of an entry point that calls the constructors and destructors itself.
 pub const RUNS_CONSTRUCTORS: &str = "dxil.runs-constructors";
 const NEWEST_MODEL: u32 = 9;
@@ -38,6 +50,11 @@ pub struct Target {
     pub validator: u32,
     /// Whether `i16` and `half` are the hardware's own. If not, we emulate them.
     pub native_16_bit: bool,
+    /// Whether they stay although they are not, for the hardware to compute as it likes.
+    pub minimum_precision: bool,
+    /// Whether the module has been DXIL before. Its `fptrunc`, `frem` and the like then mean what
+    /// Direct3D does for them, and not what LLVM says.
+    pub computes_as_direct3d: bool,
 }
 
 impl Target {
@@ -49,7 +66,9 @@ impl Target {
         };
         let validator = validator.unwrap_or(DEFAULT_VALIDATOR).clamp(model, NEWEST_VALIDATOR);
         let native_16_bit = model >= 2 && view.has_module_flag(NATIVE_16_BIT_FLAG);
-        Self { model, stage, validator, native_16_bit }
+        let minimum_precision = !native_16_bit && view.has_module_flag(MINIMUM_PRECISION_FLAG);
+        let computes_as_direct3d = !view.named_metadata(c"dx.shaderModel").is_empty();
+        Self { model, stage, validator, native_16_bit, minimum_precision, computes_as_direct3d }
     }
 
     pub fn is_library(self) -> bool {
@@ -61,7 +80,7 @@ impl Target {
         use crate::ir::TypeKind::*;
         match ty.kind() {
             Int(1 | 32 | 64) | Float | Double => true,
-            Int(16) | Half => self.native_16_bit,
+            Int(16) | Half => self.native_16_bit || self.minimum_precision,
             _ => false,
         }
     }
@@ -70,7 +89,8 @@ impl Target {
     pub fn is_root(self, function: Function<'_>) -> bool {
         let is_export =
             function.is_visible_outside() || function.string_attribute("hlsl.export").is_some();
-        !function.is_declaration() && (is_entry(function) || (self.is_library() && is_export))
+        let is_called = is_entry(function) || function.string_attribute(KEPT).is_some();
+        !function.is_declaration() && (is_called || (self.is_library() && is_export))
     }
 }
 
@@ -126,13 +146,11 @@ pub fn entry(function: Function<'_>) -> Fallible<Option<Entry>> {
     };
     let wave_size = three("hlsl.wavesize")?.filter(|&sizes| sizes != [0; 3]);
     Ok(Some(Entry {
-        stage,
-        root_signature: None,
-        name: function.name_bytes(),
         threads: three("hlsl.numthreads")?.unwrap_or_default(),
         wave_size: wave_size.map(|[min, max, preferred]| match max == min {
             true => WaveSize { min, max: 0, preferred: 0 },
             false => WaveSize { min, max, preferred },
         }),
+        ..Entry::new(function.name_bytes(), stage)
     }))
 }

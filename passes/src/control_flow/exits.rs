@@ -1,7 +1,10 @@
-//! DXIL has no `unreachable`, no trap, and no loop without an exit.
+//! DXIL has no `unreachable` but after an op that ends the thread, no trap, and no loop without an exit.
 //! Leaves: branches, switches and returns, and an exit in each loop, if only one that is never taken.
 
+use dxil::ops::Effects;
+
 use super::switches::drop_unreachable_default;
+use crate::context::op_calls::called_op;
 use crate::diagnostic::Outcome;
 use crate::ir::prelude::*;
 use crate::ir::{Block, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Set, Value};
@@ -14,6 +17,14 @@ pub fn run(module: &mut Module) -> Outcome {
         b.rewrite_each(terminators.collect(), |terminator| {
             let rewrite = match terminator.inst() {
                 Inst::Switch(_) => drop_unreachable_default(b, terminator),
+                Inst::Unreachable
+                    if terminator
+                        .previous()
+                        .and_then(called_op)
+                        .is_some_and(|op| op.effects.contains(Effects::NEVER_RETURNS)) =>
+                {
+                    Rewrite::Keep
+                }
                 Inst::Unreachable => {
                     leave(b, terminator.block().function());
                     Rewrite::Erase

@@ -2,10 +2,11 @@
 //! module came from.
 
 pub mod clang_hlsl;
+pub mod dxil;
 pub mod kernels;
 pub mod math_library;
 pub mod newer_llvm;
 mod read;
 mod unreadable;
 
-pub use read::{read, set_triple};
+pub use read::{read, read_container, set_triple};

@@ -1,7 +1,9 @@
-//! Reads a module from text or bitcode, of LLVM 22 or somewhat later, and verifies it.
+//! Reads a module and verifies it: text or bitcode of LLVM 22 or somewhat later, or DXIL.
+
+use ::dxil::container::{Container, MAGIC};
 
 use super::newer_llvm::{self, attributes, compile_units, vector_alignment};
-use super::unreadable;
+use super::{dxil, unreadable};
 use crate::context::{Architecture, limits};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
 use crate::ir::{Module, default_layout};
@@ -12,17 +14,47 @@ const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
 /// `name` stands for the input in messages.
 pub fn read(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
     limits::INPUT_BYTES.check(bytes.len() as u64)?;
+    if !bytes.starts_with(MAGIC) {
+        return read_module(bytes, name);
+    }
+    read_container(&Container::read(bytes).map_err(Diagnostic::error)?, name)
+}
+
+pub fn read_container(container: &Container<'_>, name: &str) -> Result<Module, Diagnostics> {
+    // The magic, and the start of a module's block. Later LLVMs begin with a block that names them.
+    const OLD_BITCODE: &[u8] = b"BC\xC0\xDE\x21\x0C";
+    let bitcode = container.bitcode().map_err(Diagnostic::error)?;
+    if !bitcode.starts_with(OLD_BITCODE) {
+        return Err(
+            error!("the container is damaged: its DXIL part holds no bitcode of LLVM 3.7").into()
+        );
+    }
+    let mut module = read_module(bitcode, name)?;
+    if module.data_layout().get(..dxil::LAYOUT.len()) != Some(dxil::LAYOUT) {
+        return Err(
+            error!("the container's module does not have the triple `{}`", dxil::TRIPLE).into()
+        );
+    }
+    dxil::add_parts(&mut module, container).map(|()| module)
+}
+
+fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     let is_text = !BITCODE_MAGICS.iter().any(|magic| bytes.starts_with(magic));
     let bytes =
         if is_text { check_text(bytes).map(|()| bytes.into())? } else { attributes::hide(bytes) };
     let mut element_aligned = false;
     let mut choose_layout = |triple: &str, layout: &str| {
+        if triple == dxil::TRIPLE {
+            return dxil::LAYOUT.to_owned();
+        }
         let (kept, has_ve) = vector_alignment::remove_from(layout);
         element_aligned = has_ve;
         if layout.is_empty() { implied_layout(triple) } else { kept }
     };
-    let mut parse = |bytes: &[u8]| Module::parse(bytes, name, &mut choose_layout);
+    let mut parse = |bytes: &[u8]| {
+        Module::parse_keeping_pointees(bytes, name, dxil::TRIPLE, &mut choose_layout)
+    };
     let parsed = parse(&bytes).or_else(|error| {
         let shortened = (!is_text).then(|| compile_units::shorten(&bytes)).flatten();
         shortened.map_or(Err(error), |bytes| parse(&bytes))
@@ -56,6 +88,9 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
             })
         })?;
     }
+    if module.triple() == dxil::TRIPLE {
+        dxil::modernize(&mut module)?;
+    }
     Ok(module)
 }
 
@@ -82,9 +117,11 @@ fn check_text(text: &[u8]) -> Fallible {
     if text.trim_ascii().is_empty() {
         return Err(error!("the input is empty"));
     }
-    if text.starts_with(dxil::container::MAGIC) {
-        return Err(error!("the input is a DXIL container, not LLVM IR")
-            .help("`dxil-opt --dump FILE` describes a container"));
+    let mut lines =
+        text.split(|&byte| byte == b'\n').take_while(|line| !line.starts_with(b"define "));
+    if lines.any(|line| line.starts_with(b"target triple = \"dxil-ms-dx\"")) {
+        return Err(error!("the input is DXC's disassembly, which lacks a part of its container")
+            .help("give the container itself; `dxil-opt -S` prints text that can be read back"));
     }
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err(error!("the input is UTF-16 text").help("save it as UTF-8"));

@@ -2,12 +2,16 @@
 
 use dxil::bitcode::model::{self, Attachment, Body, Constant, Instruction, MetadataId};
 
+use super::hints;
 use super::translate::Translator;
-use crate::ir::pointers::{cell_of, constant_cell};
+use crate::context::op_calls::{NON_UNIFORM, PRECISE, is_opaque};
+use crate::context::pointees::{Route, indexes_open_array};
+use crate::context::target::BREAK_CONDITION;
+use crate::ir::pointers::root_of;
 use crate::ir::prelude::*;
 use crate::ir::{
-    AtomicOp, BinaryOp, Block, CastOp, FastMath, Function, Inst, Map, Metadata, MetadataKind,
-    TypeKind, Value,
+    AtomicOp, BinaryOp, Block, CastOp, FastMath, Function, Inst, Map, Metadata, MetadataKind, Type,
+    Value,
 };
 
 pub fn body<'a>(translator: &mut Translator<'a>, function: Function<'a>) -> Body {
@@ -24,15 +28,12 @@ pub fn body<'a>(translator: &mut Translator<'a>, function: Function<'a>) -> Body
         body,
         locals: 0,
         blocks,
-        first_cells: Map::default(),
+        routed: Map::default(),
         loops: Map::default(),
         kinds,
     };
     function.parameters().for_each(|parameter| code.define(parameter));
-    function
-        .parameters()
-        .filter(|parameter| parameter.ty().is_pointer())
-        .for_each(|root| code.add_first_cell(root));
+    function.parameters().for_each(|parameter| code.add_routes(parameter));
 
     let mut phis = Vec::new();
     for instruction in order.into_iter().flat_map(Block::instructions) {
@@ -57,8 +58,8 @@ struct Code<'a, 'b> {
     body: Body,
     locals: u32,
     blocks: Map<Block<'a>, u32>,
-    /// With typed pointers, an array's first cell needs a GEP like any other.
-    first_cells: Map<Value<'a>, model::Value>,
+    /// Each local pointer as one to another type that its users want.
+    routed: Map<(Value<'a>, Type<'a>), model::Value>,
     loops: Map<Metadata<'a>, Option<MetadataId>>,
     kinds: [MetadataKind; Attachment::ALL.len()],
 }
@@ -79,61 +80,126 @@ impl<'a> Code<'a, '_> {
         if translated.has_result() {
             self.define(instruction);
         }
-        if instruction.has_metadata() {
-            self.add_attachments(instruction);
-        }
+        self.add_attachments(instruction);
         self.body.instructions.push(translated);
-        if let Inst::Alloca { ty, .. } = instruction.inst() {
-            self.t.pointees.insert(instruction, ty);
-            self.add_first_cell(instruction);
+        self.add_routes(instruction);
+    }
+
+    /// The type to which a user needs one of its pointers to point.
+    fn wanted(&mut self, user: Value<'a>, position: u32) -> Type<'a> {
+        let wanted = match user.inst() {
+            Inst::Gep(base) if indexes_open_array(user) => self.t.pointees.of(base),
+            Inst::Gep(_) => Some(user.gep_source_type()),
+            Inst::Store { value, .. } | Inst::CompareExchange { new: value, .. } => {
+                Some(value.ty())
+            }
+            Inst::Call(callee) => callee
+                .as_function()
+                .and_then(|it| self.t.pointees.of(it.parameters().nth(position as usize)?)),
+            _ => Some(user.ty()),
+        };
+        wanted.expect("a verified pointer has a type")
+    }
+
+    fn route(&mut self, pointer: Value<'a>, wanted: Type<'a>) -> Route<'a> {
+        self.t.pointees.route(pointer, wanted).expect("a verified pointer has a route")
+    }
+
+    /// With typed pointers, a first member needs a GEP like any other. Each is made once, here.
+    fn add_routes(&mut self, pointer: Value<'a>) {
+        if !pointer.ty().is_pointer() {
+            return;
+        }
+        for user in pointer.users().into_iter().rev() {
+            for position in (0..user.operand_count()).filter(|&it| user.operand(it) == pointer) {
+                let wanted = self.wanted(user, position);
+                if !self.routed.contains_key(&(pointer, wanted)) {
+                    let routed = self.add_route(pointer, wanted);
+                    self.routed.insert((pointer, wanted), routed);
+                }
+            }
         }
     }
 
-    fn add_first_cell(&mut self, root: Value<'a>) {
-        let is_accessed = root.users().into_iter().any(|user| !matches!(user.inst(), Inst::Gep(_)));
-        if is_accessed && self.t.pointees[&root].is_aggregate() {
-            let gep = self.element(root, self.t.view.word(0));
-            let local = self.next_local();
-            self.body.instructions.push(gep);
-            self.first_cells.insert(root, local);
+    fn add_route(&mut self, pointer: Value<'a>, wanted: Type<'a>) -> model::Value {
+        let (route, mut value) = (self.route(pointer, wanted), self.t.value(pointer));
+        if !route.indices.is_empty() {
+            let indices = [0]
+                .iter()
+                .chain(&route.indices)
+                .map(|&index| self.t.value(self.t.view.word(index)));
+            let operands = [value].into_iter().chain(indices).collect();
+            self.t.pointer_to(route.member, pointer.ty());
+            self.body.instructions.push(Instruction::ElementPointer {
+                pointee: self.t.ty(route.from),
+                operands,
+                in_bounds: true,
+            });
+            value = self.next_local();
         }
+        if route.member != wanted {
+            let to = self.t.pointer_to(wanted, pointer.ty());
+            self.body.instructions.push(Instruction::Cast {
+                op: model::CastOp::BitCast,
+                value,
+                to,
+            });
+            value = self.next_local();
+        }
+        value
     }
 
-    fn element(&mut self, root: Value<'a>, index: Value<'a>) -> Instruction {
-        let array = self.t.pointees[&root];
-        let operands =
-            [root, self.t.view.word(0), index].map(|operand| self.t.value(operand)).into();
-        Instruction::ElementPointer { pointee: self.t.ty(array), operands }
+    /// An operand of an instruction. A pointer gets the type that the instruction wants.
+    fn operand(&mut self, user: Value<'a>, position: u32) -> model::Value {
+        let pointer = user.operand(position);
+        if !pointer.ty().is_pointer() {
+            return self.t.value(pointer);
+        }
+        let wanted = self.wanted(user, position);
+        if !pointer.is_constant() {
+            return self.routed[&(pointer, wanted)];
+        }
+        let (route, t) = (self.route(pointer, wanted), &mut *self.t);
+        let (mut ty, mut value) = (t.type_of(route.start), t.value(route.start));
+        if !route.indices.is_empty() {
+            let word = t.ty(t.view.i32());
+            let indices =
+                [0].iter().chain(&route.indices).map(|&index| (word, t.value(t.view.word(index))));
+            let operands = [(ty, value)].into_iter().chain(indices).collect();
+            let gep = Constant::ElementPointer { pointee: t.ty(route.from), operands };
+            ty = t.pointer_to(route.member, pointer.ty());
+            value = t.module.add_constant(ty, gep);
+        }
+        if route.member == wanted {
+            return value;
+        }
+        let to = t.pointer_to(wanted, pointer.ty());
+        t.module.add_constant(to, Constant::PointerCast(ty, value))
     }
 
-    /// The pointer that a load, a store or an atomic goes through.
-    fn pointer(&mut self, pointer: Value<'a>) -> model::Value {
-        if let Some(&first) = self.first_cells.get(&pointer) {
-            return first;
-        }
-        let cell = constant_cell(self.t.view, pointer).filter(|_| pointer.is_constant());
-        let Some((root, index)) = cell else { return self.t.value(pointer) };
-        let array = self.t.pointees[&root];
-        if !matches!(array.kind(), TypeKind::Array(..)) {
-            return self.t.value(root);
-        }
-        let (word, indices) =
-            (self.t.ty(self.t.view.i32()), [self.t.view.word(0), self.t.view.i32().int(index)]);
-        let [zero, index] = indices.map(|index| (word, self.t.value(index)));
-        let operands = [(self.t.pointer_to(array, root), self.t.value(root)), zero, index];
-        let (ty, pointee) = (self.t.pointer_to(cell_of(array), root), self.t.ty(array));
-        self.t.module.add_constant(ty, Constant::ElementPointer { pointee, operands })
+    /// Some accesses are volatile only so that LLVM's passes leave them alone.
+    fn is_volatile(&self, access: Value<'a>, pointer: Value<'a>, ty: Type<'a>) -> bool {
+        let is_shielded = |global: crate::ir::Global<'a>| {
+            self.t.symbols.contains(&global) || global.name() == BREAK_CONDITION
+        };
+        access.is_volatile()
+            && !is_opaque(ty)
+            && !root_of(pointer).as_global().is_some_and(is_shielded)
     }
 
     fn translate(&mut self, instruction: Value<'a>) -> Instruction {
-        let fast = || instruction.fast_math().is_some_and(|flags| flags.has(FastMath::FAST));
+        // LLVM 3.7 has one bit for `fast`, and then ours from `nnan` to `arcp`.
+        let flags = || match instruction.fast_math() {
+            Some(flags) => flags.bits() & 0b1_1110 | u32::from(flags.has(FastMath::FAST)),
+            None => instruction.wrap_flags(),
+        };
         let (t, ty) = (&mut *self.t, instruction.ty());
         match instruction.inst() {
             Inst::Binary(op, left, right) => Instruction::Binary {
                 op: binary_op(op),
                 left: t.value(left),
                 right: t.value(right),
-                fast: fast(),
+                flags: flags(),
             },
             Inst::Cast(op, value) => {
                 Instruction::Cast { op: cast_op(op), value: t.value(value), to: t.ty(ty) }
@@ -142,7 +208,7 @@ impl<'a> Code<'a, '_> {
                 predicate: how as u32,
                 left: t.value(left),
                 right: t.value(right),
-                fast: fast(),
+                flags: flags(),
             },
             Inst::Select(condition, yes, no) => Instruction::Select {
                 condition: t.value(condition),
@@ -154,8 +220,9 @@ impl<'a> Code<'a, '_> {
                 let model::Value::Function(function) = t.value(callee) else {
                     unreachable!("a callee is a function")
                 };
-                let arguments =
-                    instruction.arguments().into_iter().map(|argument| t.value(argument)).collect();
+                let arguments = (0..instruction.operand_count() - 1)
+                    .map(|position| self.operand(instruction, position))
+                    .collect();
                 Instruction::Call { function, arguments, has_result: !ty.is_void() }
             }
             Inst::ExtractValue(whole) => Instruction::ExtractValue {
@@ -170,31 +237,56 @@ impl<'a> Code<'a, '_> {
                 value: t.value(value),
                 lane: t.value(lane),
             },
+            Inst::Shuffle(left, right) => {
+                let lane =
+                    |lane: Option<u32>| lane.map_or(t.view.i32().undef(), |lane| t.view.word(lane));
+                let lanes: Vec<_> = instruction.shuffle_mask().into_iter().map(lane).collect();
+                let mask = ty.with_scalar(t.view.i32()).constant(&lanes);
+                t.ty(ty);
+                Instruction::Shuffle {
+                    left: t.value(left),
+                    right: t.value(right),
+                    mask: t.value(mask),
+                }
+            }
             Inst::Alloca { ty, .. } => {
                 let count = (t.ty(t.view.i32()), t.value(t.view.word(1)));
                 Instruction::Alloca { ty: t.ty(ty), count, alignment: instruction.alignment() }
             }
-            Inst::Gep(root) => self.element(root, instruction.operand(2)),
-            Inst::Load(pointer) => {
-                let (ty, alignment, volatile) =
-                    (t.ty(ty), instruction.alignment(), instruction.is_volatile());
-                Instruction::Load { pointer: self.pointer(pointer), ty, alignment, volatile }
+            Inst::Gep(_) => {
+                let operands = (0..instruction.operand_count())
+                    .map(|it| self.operand(instruction, it))
+                    .collect();
+                let pointee = self.wanted(instruction, 0);
+                Instruction::ElementPointer {
+                    pointee: self.t.ty(pointee),
+                    operands,
+                    in_bounds: !instruction.may_wrap(),
+                }
             }
-            Inst::Store { value, pointer } => {
-                let (value, alignment, volatile) =
-                    (t.value(value), instruction.alignment(), instruction.is_volatile());
-                Instruction::Store { pointer: self.pointer(pointer), value, alignment, volatile }
-            }
-            Inst::AtomicRmw { op, pointer, value } => Instruction::AtomicRmw {
+            Inst::Load(pointer) => Instruction::Load {
+                ty: t.ty(ty),
+                pointer: self.operand(instruction, 0),
+                alignment: instruction.alignment(),
+                volatile: self.is_volatile(instruction, pointer, ty),
+            },
+            Inst::Store { value, pointer } => Instruction::Store {
+                value: t.value(value),
+                pointer: self.operand(instruction, 1),
+                alignment: instruction.alignment(),
+                volatile: self.is_volatile(instruction, pointer, value.ty()),
+            },
+            Inst::AtomicRmw { op, value, .. } => Instruction::AtomicRmw {
                 op: atomic_op(op),
                 value: t.value(value),
-                pointer: self.pointer(pointer),
+                pointer: self.operand(instruction, 0),
             },
-            Inst::CompareExchange { pointer, expected, new } => Instruction::CompareExchange {
+            Inst::CompareExchange { expected, new, .. } => Instruction::CompareExchange {
                 expected: t.value(expected),
                 new: t.value(new),
-                pointer: self.pointer(pointer),
+                pointer: self.operand(instruction, 0),
             },
+            Inst::Unreachable => Instruction::Unreachable,
             Inst::Return(value) => Instruction::Return(value.map(|value| t.value(value))),
             Inst::Branch(condition) => {
                 let targets: smallvec::SmallVec<[_; 2]> =
@@ -223,18 +315,19 @@ impl<'a> Code<'a, '_> {
     }
 
     fn add_attachments(&mut self, instruction: Value<'a>) {
+        let may_be_marked = instruction.is_call() || matches!(instruction.inst(), Inst::Gep(_));
+        if !may_be_marked && !instruction.has_metadata() {
+            return;
+        }
         for (kind, number) in Attachment::ALL.into_iter().zip(self.kinds) {
-            let Some(node) = instruction.metadata(number) else { continue };
+            let node = instruction.metadata(number);
             let translated = match kind {
-                Attachment::Loop => self.loop_hint(node),
+                Attachment::Loop => node.and_then(|node| self.loop_hint(node)),
                 Attachment::ControlFlowHints => {
-                    let operands = node
-                        .operands()
-                        .into_iter()
-                        .map(|operand| self.t.metadata(operand, 0))
-                        .collect::<Option<Vec<_>>>();
-                    operands.map(|operands| self.t.module.add_self_referring_node(&operands))
+                    node.and_then(|node| self.branch_hint(instruction, node))
                 }
+                Attachment::Precise if node.is_none() && !instruction.is_marked(PRECISE) => None,
+                Attachment::NonUniform if !self.is_non_uniform(instruction, node.is_some()) => None,
                 Attachment::Precise | Attachment::NonUniform => {
                     self.t.metadata(self.t.view.metadata_words(&[1]), 0)
                 }
@@ -245,18 +338,29 @@ impl<'a> Code<'a, '_> {
         }
     }
 
-    /// Translates a loop's metadata. DXIL keeps only one hint, about unrolling.
+    /// The mark is on a GEP into an array of resources, or on the call that makes a handle of it.
+    fn is_non_uniform(&self, gep: Value<'a>, is_attached: bool) -> bool {
+        let is_into_symbol = matches!(gep.inst(), Inst::Gep(_))
+            && root_of(gep).as_global().is_some_and(|it| self.t.symbols.contains(&it));
+        is_into_symbol
+            && (is_attached
+                || gep
+                    .users()
+                    .into_iter()
+                    .flat_map(Value::users)
+                    .any(|call| call.is_marked(NON_UNIFORM)))
+    }
+
+    fn branch_hint(&mut self, branch: Value<'a>, node: Metadata<'a>) -> Option<MetadataId> {
+        let operands =
+            hints::of_branch(branch, node)?.into_iter().map(|operand| self.t.metadata(operand, 0));
+        let operands = operands.collect::<Option<Vec<_>>>()?;
+        Some(self.t.module.add_self_referring_node(&operands))
+    }
+
     fn loop_hint(&mut self, node: Metadata<'a>) -> Option<MetadataId> {
-        let is_kept = |hint: &Metadata<'a>| match (
-            hint.operands().first().and_then(|name| name.as_string()).as_deref(),
-            &hint.operands()[..],
-        ) {
-            (Some(b"llvm.loop.unroll.full" | b"llvm.loop.unroll.disable"), [_]) => true,
-            (Some(b"llvm.loop.unroll.count"), [_, count]) => count.as_u32().is_some(),
-            _ => false,
-        };
         *self.loops.entry(node).or_insert_with(|| {
-            let hint = self.t.metadata(node.operands().into_iter().skip(1).find(is_kept)?, 0)?;
+            let hint = self.t.metadata(hints::of_loop(node)?, 0)?;
             Some(self.t.module.add_self_referring_node(&[hint]))
         })
     }

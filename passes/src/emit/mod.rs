@@ -1,37 +1,67 @@
 //! From a lowered module to its container. Nothing is written that the verifier has not passed.
 
 mod code;
+mod hints;
 mod resource_table;
 mod translate;
 mod verify;
 
 pub use resource_table::resource_table;
 
-use crate::context::metadata::{Described, ENTRY_POINTS};
-use crate::context::{Context, catch_panic, target};
-use crate::diagnostic::{Diagnostics, Outcome};
-use crate::ir::Module;
+use dxil::container::Container;
 
-/// Whether the module has been through the whole pipeline, here or in the plugin.
+use crate::context::metadata::{Described, has_entry_records};
+use crate::context::{Context, catch_panic, target};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use crate::ir::Module;
+use crate::lower::usage::Order;
+
+/// Whether the module has DXIL's own metadata and no intrinsics, as after the whole pipeline.
 pub fn is_lowered(module: &Module) -> bool {
     module.inspect(|view| {
-        !view.named_metadata(ENTRY_POINTS).is_empty()
+        has_entry_records(view)
             && !view.definitions().any(target::is_entry)
-            && !view.functions().any(|function| function.has_reserved_name())
+            && !view.functions().any(|function| function.has_reserved_name() && function.is_used())
     })
+}
+
+/// Whether the module is lowered, and nothing in it needs legalizing.
+pub fn is_legal(module: &Module, cx: &Context) -> Result<bool, Diagnostics> {
+    let has_legal_form = || {
+        module.inspect(|view| {
+            cx.target(view).is_ok_and(|target| verify::has_legal_form(view, target))
+        })
+    };
+    catch_panic("the verifier", || Ok(is_lowered(module) && has_legal_form()))
 }
 
 /// Checks a lowered module as [`container`] does, for an output that is no container.
 pub fn check(module: &Module, cx: &Context) -> Outcome {
-    catch_panic("the verifier", || module.inspect(|view| verify::verify(view, cx).map(drop)))
+    catch_panic("the verifier", || {
+        module.inspect(|view| verify::verify(view, cx, Order::AsWritten).map(drop))
+    })
+}
+
+/// Checks a container as it is. `module` has been read from it.
+pub fn check_container(container: &Container<'_>, module: &Module, cx: &Context) -> Outcome {
+    catch_panic("the verifier", || {
+        module.inspect(|view| {
+            let verified = verify::verify(view, cx, Order::AsRead)?;
+            Ok(container.check_parts(&verified.described().program).map_err(Diagnostic::error)?)
+        })
+    })
 }
 
 pub fn container(module: &Module, cx: &Context) -> Result<Vec<u8>, Diagnostics> {
     catch_panic("the writer", || {
         module.inspect(|view| {
-            let verified = verify::verify(view, cx)?;
+            let verified = verify::verify(view, cx, Order::AsWritten)?;
             let bitcode = dxil::bitcode::write(&translate::module(&verified));
-            Ok(dxil::container::write(&verified.described().program, &bitcode))
+            Ok(dxil::container::write(
+                &verified.described().program,
+                &bitcode,
+                verified.carried.clone(),
+            ))
         })
     })
 }

@@ -1,52 +1,53 @@
 //! A verified module in the writer's model: its types, constants, symbols and metadata.
 
-use dxil::bitcode::model::{self, Attributes, Constant, MetadataId, TypeId};
+use dxil::bitcode::model::{self, Attributes, Constant, Linkage, MetadataId, TypeId};
 
 use super::verify::Verified;
+use crate::context::Target;
+use crate::context::metadata::{Symbol, WRITTEN_LISTS};
 use crate::context::op_calls::called_op;
-use crate::ir::pointers::cell_of;
-use crate::ir::prelude::*;
-use crate::ir::{Function, Inst, Map, Metadata, Set, Type, TypeKind, Value, ValueKind, View};
-use crate::lower::metadata::KEPT_ATTRIBUTES;
+use crate::context::pointees::{self, Pointees};
+use crate::context::target::{GROUPSHARED_SPACE, HELPER_VARIABLE};
+use crate::ir::pointers::{cell_of, users_in_code};
+use crate::ir::{Function, Global, Map, Metadata, Set, Type, TypeKind, Value, ValueKind, View};
+use crate::lower::metadata::is_kept_attribute;
+use crate::normalize::constructors;
 
 pub fn module(verified: &Verified<'_>) -> model::Module {
-    let (view, mut module) = (verified.view, model::Module::default());
-    module.native_16_bit = verified.target.native_16_bit;
-    let (types, values, pointees, nodes) = Default::default();
-    let mut translator = Translator { view, module, types, values, pointees, nodes };
+    let (view, target, described) = (verified.view, verified.target, verified.described());
+    let mut module = model::Module::default();
+    module.native_16_bit = target.native_16_bit;
+    let (types, values, nodes) = Default::default();
+    let pointees = Pointees::new(view, target.native_16_bit);
+    // Only a linker has a use for a resource's symbol.
+    let symbols: Set<_> = described
+        .symbols
+        .iter()
+        .filter(|_| target.is_library())
+        .filter_map(|it| it.global)
+        .collect();
+    let mut translator =
+        Translator { view, target, module, types, values, pointees, nodes, symbols };
 
-    let symbols: Set<_> = verified.described().symbols.iter().copied().collect();
     for global in view.globals() {
-        let (value_type, is_symbol) = (global.value_type(), symbols.contains(&global));
-        if is_symbol && !verified.target.is_library() {
-            // Only a linker has a use for a resource's symbol.
-            translator.pointees.insert(*global, value_type);
-            let ty = translator.type_of(*global);
-            let nothing = translator.module.add_constant(ty, Constant::Undef);
-            translator.values.insert(*global, nothing);
-        } else if is_symbol || global.is_used() {
+        if translator.symbols.contains(&global) || !users_in_code(*global).is_empty() {
             translator.global(global);
         }
     }
-    let mut functions: Vec<_> =
-        view.functions().filter(|f| !f.is_declaration() || f.is_used()).collect();
-    functions.sort_by_cached_key(|function| function.name_bytes());
-    functions.iter().for_each(|&function| translator.declare(function));
+    let entries: Set<_> = described.functions.iter().copied().collect();
+    verified
+        .functions
+        .iter()
+        .for_each(|&function| translator.declare(function, entries.contains(&function)));
+    translator.constructors();
     for (index, &function) in
-        functions.iter().enumerate().filter(|(_, function)| !function.is_declaration())
+        verified.functions.iter().enumerate().filter(|row| !row.1.is_declaration())
     {
         translator.module.functions[index].body =
             Some(super::code::body(&mut translator, function));
     }
-    let lists = [
-        c"llvm.ident",
-        c"dx.version",
-        c"dx.valver",
-        c"dx.shaderModel",
-        c"dx.resources",
-        c"dx.entryPoints",
-    ];
-    for name in lists {
+    described.symbols.iter().for_each(|&symbol| translator.symbol(symbol));
+    for name in WRITTEN_LISTS {
         let nodes: Vec<_> = view
             .named_metadata(name)
             .into_iter()
@@ -64,12 +65,14 @@ pub fn module(verified: &Verified<'_>) -> model::Module {
 
 pub struct Translator<'a> {
     pub view: View<'a>,
+    target: Target,
     pub module: model::Module,
     types: Map<Type<'a>, TypeId>,
     pub values: Map<Value<'a>, model::Value>,
-    /// What each symbol and pointer parameter points to.
-    pub pointees: Map<Value<'a>, Type<'a>>,
+    pub pointees: Pointees<'a>,
     nodes: Map<Metadata<'a>, MetadataId>,
+    /// The globals that stand for a library's resources.
+    pub symbols: Set<Global<'a>>,
 }
 
 impl<'a> Translator<'a> {
@@ -102,20 +105,21 @@ impl<'a> Translator<'a> {
         id
     }
 
-    pub fn pointer_to(&mut self, pointee: Type<'a>, like: Value<'a>) -> TypeId {
-        let address_space = if let TypeKind::Pointer(space) = like.ty().kind() { space } else { 0 };
+    /// A pointer to `pointee` in the address space of `like`.
+    pub fn pointer_to(&mut self, pointee: Type<'a>, like: Type<'a>) -> TypeId {
+        let address_space = if let TypeKind::Pointer(space) = like.kind() { space } else { 0 };
         let to = self.ty(pointee);
         self.module.add_type(model::Type::Pointer { to, address_space })
     }
 
-    fn type_of(&mut self, value: Value<'a>) -> TypeId {
-        match (self.pointees.get(&value), self.values.get(&value)) {
-            (Some(&pointee), _) => self.pointer_to(pointee, value),
-            (_, Some(&model::Value::Function(index))) => {
-                let to = self.module.functions[index as usize].ty;
-                self.module.add_type(model::Type::Pointer { to, address_space: 0 })
-            }
-            _ => self.ty(value.ty()),
+    pub fn type_of(&mut self, value: Value<'a>) -> TypeId {
+        if let Some(&model::Value::Function(index)) = self.values.get(&value) {
+            let to = self.module.functions[index as usize].ty;
+            return self.module.add_type(model::Type::Pointer { to, address_space: 0 });
+        }
+        match value.ty().is_pointer().then(|| self.pointees.of(value)).flatten() {
+            Some(pointee) => self.pointer_to(pointee, value.ty()),
+            None => self.ty(value.ty()),
         }
     }
 
@@ -143,73 +147,118 @@ impl<'a> Translator<'a> {
         translated
     }
 
-    fn global(&mut self, global: crate::ir::Global<'a>) {
+    fn global(&mut self, global: Global<'a>) {
         self.values.insert(*global, model::Value::Global(self.module.globals.len() as u32));
-        self.pointees.insert(*global, global.value_type());
         // The reader looks the pointer's type up, so it must be in the table.
         self.type_of(*global);
+        let may_be_linked =
+            global.address_space() == GROUPSHARED_SPACE || global.name() == HELPER_VARIABLE;
+        let is_external = global.is_declaration() || (may_be_linked && global.is_visible_outside());
         let translated = model::Global {
             name: global.name_bytes(),
             value_type: self.ty(global.value_type()),
             address_space: global.address_space(),
             constant: global.is_read_only(),
-            internal: !global.is_declaration(),
+            linkage: if is_external { Linkage::External } else { Linkage::Internal },
             initializer: global.initializer().map(|contents| self.value(contents)),
             alignment: global.alignment().max(4),
         };
         self.module.globals.push(translated);
     }
 
-    fn declare(&mut self, function: Function<'a>) {
-        for pointer in function.parameters().filter(|parameter| parameter.ty().is_pointer()) {
-            self.pointees.insert(pointer, self.parameter_pointee(pointer));
-        }
+    fn declare(&mut self, function: Function<'a>, is_entry: bool) {
         let parameters = function.parameters().map(|parameter| self.type_of(parameter)).collect();
-        let result = self.ty(function.function_type().result());
-        let op =
-            function.users().into_iter().find_map(called_op).filter(|_| function.is_declaration());
-        let strings = KEPT_ATTRIBUTES
-            .iter()
-            .filter_map(|&key| Some((key, function.string_attribute(key)?)))
+        let result = match (function.function_type().result(), pointees::of_result(function)) {
+            (pointer, Some(pointee)) if pointer.is_pointer() => self.pointer_to(pointee, pointer),
+            (result, _) => self.ty(result),
+        };
+        let keyword = match function.first_call().map(called_op) {
+            Some(Some(op)) => op.family.effects.attribute(),
+            Some(None) if function.has_attribute("noinline") => Some("noinline"),
+            _ => None,
+        };
+        let keys =
+            function.string_keys().into_iter().filter(|key| is_kept_attribute(key, self.target));
+        let strings = keys
+            .filter_map(|key| function.string_attribute(&key).map(|value| (key, value)))
             .collect();
-        let attributes =
-            Attributes { effect: op.and_then(|op| op.family.effects.attribute()), strings };
         let ty = self.module.add_type(model::Type::Function { result, parameters });
         self.values.insert(*function, model::Value::Function(self.module.functions.len() as u32));
         self.module.functions.push(model::Function {
             name: function.name_bytes(),
             ty,
-            attributes,
+            linkage: if function.is_local() && !is_entry {
+                Linkage::Internal
+            } else {
+                Linkage::External
+            },
+            attributes: Attributes { keyword, strings },
             body: None,
         });
     }
 
-    /// One cell, or an array of as many as constant indices reach.
-    fn parameter_pointee(&self, pointer: Value<'a>) -> Type<'a> {
-        let (mut cell, mut length) = (self.view.i32(), None);
-        for user in pointer.users() {
-            match user.inst() {
-                Inst::Store { value, .. } => cell = value.ty(),
-                Inst::Gep(_) => {
-                    cell = cell_of(user.gep_source_type());
-                    length = length.max(Some(user.operand(2).as_signed().unwrap_or(0) as u64 + 1));
-                }
-                _ => cell = user.ty(),
+    /// A linker calls a library's constructors from the entry point that it makes.
+    fn constructors(&mut self) {
+        const PRIORITY: u32 = 65535;
+        let functions = constructors::list(self.view, constructors::CONSTRUCTORS)
+            .expect("the list has been verified");
+        let Some(&first) = functions.first() else { return };
+        let fields =
+            vec![self.ty(self.view.i32()), self.type_of(*first), self.ty(self.view.pointer(0))];
+        let (priority, no_data) = (
+            self.value(self.view.word(PRIORITY)),
+            self.module.add_constant(fields[2], Constant::Zero),
+        );
+        let element =
+            self.module.add_type(model::Type::Struct { name: None, packed: false, fields });
+        let row = |function: &Function<'a>| {
+            self.module.add_constant(
+                element,
+                Constant::Aggregate(vec![priority, self.values[&**function], no_data]),
+            )
+        };
+        let rows = functions.iter().map(row).collect();
+        let value_type =
+            self.module.add_type(model::Type::Array { element, length: functions.len() as u64 });
+        self.module.add_type(model::Type::Pointer { to: value_type, address_space: 0 });
+        let initializer = Some(self.module.add_constant(value_type, Constant::Aggregate(rows)));
+        let (name, linkage) = (constructors::CONSTRUCTORS.into(), Linkage::Appending);
+        self.module.globals.push(model::Global {
+            name,
+            value_type,
+            address_space: 0,
+            constant: false,
+            linkage,
+            initializer,
+            alignment: 0,
+        });
+    }
+
+    /// Translates the operand by which a resource's record names its symbol.
+    fn symbol(&mut self, symbol: Symbol<'a>) {
+        let ty = self.pointer_to(symbol.ty, self.view.pointer(0));
+        let value = match symbol.global.filter(|global| self.symbols.contains(global)) {
+            None => self.module.add_constant(ty, Constant::Undef),
+            Some(global) if global.value_type() == symbol.ty => self.value(*global),
+            Some(global) => {
+                let cast = Constant::PointerCast(self.type_of(*global), self.value(*global));
+                self.module.add_constant(ty, cast)
             }
-        }
-        length.map_or(cell, |length| cell.array(length))
+        };
+        let id = self.module.add_metadata(model::Metadata::Value(ty, value));
+        self.nodes.insert(symbol.operand(), id);
     }
 
     /// `None` for null, and for what no `dx.*` list holds.
     pub fn metadata(&mut self, node: Metadata<'a>, depth: u32) -> Option<MetadataId> {
-        const DEEPEST: u32 = 8;
+        const DEEPEST: u32 = 16;
         if let Some(&known) = self.nodes.get(&node) {
             return Some(known);
         }
         let translated = if let Some(value) = node.as_value() {
-            let is_number =
-                value.kind() == ValueKind::Data && value.ty().is_int() && value.ty().bits() <= 64;
-            let value = Some(value).filter(|value| is_number || self.values.contains_key(value))?;
+            let is_data =
+                super::verify::is_data(value) && super::verify::is_writable_type(value.ty());
+            let value = Some(value).filter(|value| is_data || self.values.contains_key(value))?;
             model::Metadata::Value(self.type_of(value), self.value(value))
         } else if let Some(text) = node.as_string() {
             model::Metadata::String(text)

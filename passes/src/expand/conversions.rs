@@ -15,6 +15,21 @@ impl<'a> Expander<'a, '_> {
         let holder = |ty: Type<'a>| ty.bits().next_power_of_two().max(32);
         Some(match op {
             Trunc if to.bits() == 1 => b.ne(b.and(value, 1), 0),
+            // Minimum precision has no bits of its own.
+            BitCast if self.target.minimum_precision && from == b.half() => {
+                b.fit(b.intrinsic(Intrinsic::F32ToF16, b.i32(), &[b.convert(value, b.float())]), 16)
+            }
+            BitCast if self.target.minimum_precision && to == b.half() => {
+                b.convert(b.intrinsic(Intrinsic::F16ToF32, b.float(), &[b.fit(value, 32)]), to)
+            }
+            _ if self.target.computes_as_direct3d
+                && !lacks(from)
+                && !lacks(to)
+                && to.bits() > 1
+                && !(from.bits() == 1 && op == SiToFp) =>
+            {
+                return None;
+            }
             FpExt | FpToUi | FpToSi if lacks(from) => b.cast(op, self.as_float(value), to),
             // Direct3D's conversions to `half` round toward zero.
             FpTrunc if lacks(to) || (to == b.half() && !b.is_loose()) => self.narrowed(value, to),

@@ -20,7 +20,9 @@ impl<'a> Expander<'a, '_> {
         Some(match inst {
             Inst::FNeg(x) if self.may_compute_sign(x.ty()) => b.fsub(x.ty().float(-0.0), x),
             Inst::FNeg(x) => self.map_sign(x, |top, sign| b.xor(top, sign)),
-            Inst::Binary(BinaryOp::FRem, x, y) if !b.is_loose() || x.ty().is_double() => {
+            Inst::Binary(BinaryOp::FRem, x, y)
+                if !(b.is_loose() || self.target.computes_as_direct3d) || x.ty().is_double() =>
+            {
                 self.remainder(x, y)
             }
             Inst::Compare(Predicate::Never, ..) => b.bool().zero(),

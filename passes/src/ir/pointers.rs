@@ -85,6 +85,19 @@ pub fn root_of(pointer: Value<'_>) -> Value<'_> {
     chain(pointer).last().unwrap_or(pointer)
 }
 
+/// The instructions that use a symbol, directly or through constant expressions.
+pub fn users_in_code(symbol: Value<'_>) -> Vec<Value<'_>> {
+    let (mut found, mut pending) = (Vec::new(), symbol.users());
+    while let Some(user) = pending.pop() {
+        match user.kind() {
+            super::ValueKind::Instruction => found.push(user),
+            super::ValueKind::Expression => pending.extend(user.users()),
+            _ => {}
+        }
+    }
+    found
+}
+
 /// The type that an alloca or a global holds.
 pub fn declared_type(object: Value<'_>) -> Option<Type<'_>> {
     match object.inst() {

@@ -1,6 +1,9 @@
 //! Settles what LLVM leaves open and the validator refuses: undefined operands, `freeze`, and
 //! operations on constants that have no result. No pass of LLVM's may run afterwards.
 
+use dxil::ops::Opcode;
+
+use crate::context::op_calls::called_op;
 use crate::context::{Context, metadata};
 use crate::diagnostic::Outcome;
 use crate::ir::prelude::*;
@@ -12,7 +15,11 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         b.definitions().try_for_each(|function| {
             b.rewrite_each(function.instructions_in_order(), |instruction| {
                 restore_fast_math(b, instruction);
+                b.drop_wrap_flags(instruction);
                 define_operands(b, instruction);
+                if is_idle_shield(instruction) {
+                    return Ok(Rewrite::Erase);
+                }
                 Ok(settle(instruction).map_or(Rewrite::Keep, Rewrite::With))
             })
         })
@@ -22,6 +29,13 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         crate::resources::validate::check_declarable(b, cx.target(**b)?)?;
         metadata::declare_resources(b)
     })
+}
+
+/// The load of a handle or a symbol is volatile only for LLVM's passes, and so outlives its users.
+fn is_idle_shield(instruction: Value<'_>) -> bool {
+    matches!(instruction.inst(), Inst::Load(_))
+        && instruction.ty().is_aggregate()
+        && !instruction.is_used()
 }
 
 fn define_operands<'a>(b: &Editor<'a>, instruction: Value<'a>) {
@@ -48,8 +62,8 @@ fn define_operands<'a>(b: &Editor<'a>, instruction: Value<'a>) {
     }
 }
 
-/// Whether an operand may stay undefined: any of a phi, and the unused offset of a byte-address
-/// buffer.
+/// Whether an operand may stay undefined: any of a phi, the unused offset of a byte-address buffer,
+/// and any of an op, whose roles `dxil-mend-operands` knows.
 fn may_be_undefined(instruction: Value<'_>, operand: u32) -> bool {
     let is_raw = matches!(
         instruction.intrinsic(),
@@ -59,7 +73,10 @@ fn may_be_undefined(instruction: Value<'_>, operand: u32) -> bool {
         crate::context::resource::HandleType::of(handle)
             .is_ok_and(|ty| ty.kind == dxil::Kind::StructuredBuffer)
     };
-    instruction.is_phi() || (is_raw && operand == 2 && !is_structured(instruction.operand(0).ty()))
+    let is_op = called_op(instruction).is_some();
+    instruction.is_phi()
+        || is_op
+        || (is_raw && operand == 2 && !is_structured(instruction.operand(0).ty()))
 }
 
 fn settle(instruction: Value<'_>) -> Option<Value<'_>> {
@@ -72,9 +89,22 @@ fn settle(instruction: Value<'_>) -> Option<Value<'_>> {
         {
             Some(ty.float(f64::NAN))
         }
+        Inst::Call(_) if constant_of_op(instruction).is_some_and(f64::is_infinite) => {
+            let is_logarithm = called_op(instruction)?.code == Opcode::Log2;
+            Some(ty.float(if is_logarithm {
+                constant_of_op(instruction)?.log2()
+            } else {
+                f64::NAN
+            }))
+        }
         Inst::Intrinsic(Intrinsic::Log2) if constant()?.is_infinite() => {
             Some(ty.float(constant()?.log2()))
         }
         _ => None,
     }
+}
+
+/// The constant operand of an op that the validator refuses for an infinity.
+fn constant_of_op(call: Value<'_>) -> Option<f64> {
+    called_op(call).filter(|op| op.refuses_infinity()).and_then(|_| call.operand(1).as_float())
 }

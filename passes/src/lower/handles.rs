@@ -7,7 +7,7 @@ use dxil::{Binding, Kind, Resource};
 use super::Lowering;
 use crate::context::metadata::Described;
 use crate::context::op_calls::{NON_UNIFORM, type_of};
-use crate::context::resource::{self, HandleType, INDEX, NAME};
+use crate::context::resource::{self, Bound, HandleType, INDEX, NAME};
 use crate::diagnostic::{Fallible, error};
 use crate::ir::pointers::root_of;
 use crate::ir::prelude::*;
@@ -25,17 +25,28 @@ pub struct Bindings<'a> {
 
 impl<'a> Bindings<'a> {
     pub fn new(lowering: &Lowering<'a, '_>) -> Fallible<Self> {
-        let (view, mut symbols) = (**lowering.b, Map::default());
-        if lowering.target.is_library() {
-            let described = Described::of_resources(view, lowering.target)?;
-            symbols.extend(
-                described.program.resources.iter().map(|it| it.binding).zip(described.symbols),
-            );
-        }
-        let (mut resources, mut positions) = (Vec::new(), Map::default());
-        for bound in resource::collect(view)? {
-            positions.extend(bound.handles.into_iter().map(|call| (call, resources.len())));
-            resources.push(bound.facts);
+        let view = **lowering.b;
+        let described = Described::of_resources(view, lowering.target)?;
+        let declared: Map<_, _> =
+            described.program.resources.iter().map(|it| it.binding).zip(0..).collect();
+        let (mut resources, mut positions, mut symbols) =
+            (Vec::new(), Map::default(), Map::default());
+        for Bound { mut facts, handles, .. } in resource::collect(view)? {
+            if let Some(&position) = declared.get(&facts.binding) {
+                let record: &Resource = &described.program.resources[position];
+                if (record.kind, record.size) != (facts.kind, facts.size) {
+                    return Err(error!(
+                        "these registers are declared as a resource of another type"
+                    )
+                    .on(handles[0]));
+                }
+                facts.id = record.id;
+                let global =
+                    described.symbols[position].global.filter(|_| lowering.target.is_library());
+                symbols.extend(global.map(|global| (facts.binding, global)));
+            }
+            positions.extend(handles.into_iter().map(|call| (call, resources.len())));
+            resources.push(facts);
         }
         Ok(Self { resources, positions, symbols, non_uniform: non_uniform_values(view) })
     }
@@ -96,6 +107,7 @@ impl<'a> Lowering<'a, '_> {
         if is_annotated {
             let words = record
                 .properties(self.struct_alignment(HandleType::of(call.ty())?))
+                .words
                 .map(|word| b.word(word));
             handle = self.op(
                 call,

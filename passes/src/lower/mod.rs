@@ -2,11 +2,14 @@
 
 mod buffers;
 pub mod clean_up;
+mod dependencies;
 pub mod finalize;
 mod handles;
+pub mod interface;
 mod lanes;
 pub mod metadata;
 mod plain;
+pub mod roles;
 pub mod seal;
 pub mod usage;
 

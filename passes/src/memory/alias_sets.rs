@@ -4,9 +4,12 @@
 //! integer are in one set, and so are the handles of one type that pass through memory.
 
 use super::Scope;
+use crate::context::metadata::has_entry_records;
+use crate::context::op_calls::is_opaque;
+use crate::context::pointees;
 use crate::context::resource::{self, INDEX, is_binding_call, is_handle};
 use crate::context::target::GROUPSHARED_SPACE;
-use crate::ir::pointers::Step;
+use crate::ir::pointers::{Step, declared_type};
 use crate::ir::prelude::*;
 use crate::ir::{
     CastOp, Inst, Intrinsic, Map, OrderedMap, Set, Type, TypeKind, Value, ValueKind, Values, View,
@@ -25,6 +28,8 @@ pub enum Space<'a> {
     /// All of its groupshared variables.
     Shared,
     Parameter(Value<'a>),
+    /// One object that keeps its type, with that type.
+    Typed(Value<'a>, Type<'a>),
     Resource(Resource<'a>),
 }
 
@@ -114,11 +119,15 @@ enum Fact<'a> {
     FarStep,
     UnknownUse,
     Access(Access<'a>),
+    /// Other code sees the objects of the set, or they hold what has no bytes.
+    KeepsTypes,
 }
 
 struct Graph<'a> {
     view: View<'a>,
     scope: Scope,
+    /// Whether the module has DXIL's entry records, and so variables that DXIL can hold as they are.
+    is_adopted: bool,
     nodes: Map<Value<'a>, usize>,
     parents: Vec<usize>,
     facts: Vec<(usize, Fact<'a>)>,
@@ -134,7 +143,18 @@ impl<'a> Graph<'a> {
     fn new(view: View<'a>, scope: Scope) -> Self {
         let (nodes, handles_in_memory, seen_constants) = Default::default();
         let (parents, facts, pending) = (vec![ESCAPED], vec![(ESCAPED, Fact::Granule(1))], vec![]);
-        Self { view, scope, nodes, parents, facts, handles_in_memory, pending, seen_constants }
+        let is_adopted = has_entry_records(view);
+        Self {
+            view,
+            scope,
+            is_adopted,
+            nodes,
+            parents,
+            facts,
+            handles_in_memory,
+            pending,
+            seen_constants,
+        }
     }
 
     fn fresh(&mut self) -> usize {
@@ -193,6 +213,9 @@ impl<'a> Graph<'a> {
         let (alignment, is_atomic) = (instruction.alignment(), instruction.is_atomic());
         let (ty, writes) = (value.ty(), !matches!(instruction.inst(), Inst::Load(_)));
         self.learn(pointer, Fact::Access(Access { ty, alignment, reads, writes, is_atomic }));
+        if ty.contains(&is_opaque) || (instruction.is_volatile() && self.is_adopted) {
+            self.learn(pointer, Fact::KeepsTypes);
+        }
         self.pass_through_memory(value);
     }
 
@@ -265,6 +288,20 @@ impl<'a> Graph<'a> {
                     self.learn(value, Fact::Granule(granule));
                 }
             }
+            Inst::Call(callee)
+                if let Some(callee) =
+                    callee.as_function().filter(|_| self.scope.is_everything()) =>
+            {
+                for argument in value.arguments().into_iter().filter(|it| it.ty().is_pointer()) {
+                    self.learn(argument, Fact::KeepsTypes);
+                }
+                if value.ty().is_pointer() {
+                    self.learn(
+                        value,
+                        pointees::of_result(callee).map_or(Fact::UnknownUse, |_| Fact::Root(value)),
+                    );
+                }
+            }
             _ => {
                 let operands = value.operand_count() - u32::from(value.is_call());
                 for operand in
@@ -325,6 +362,9 @@ impl<'a> Graph<'a> {
         }
         let mut spaces: OrderedMap<(usize, Values<'a>), u32> = OrderedMap::default();
         let mut space_of = Map::default();
+        let keeps_types = |row: &&(usize, Fact<'a>)| matches!(row.1, Fact::KeepsTypes);
+        let typed: Set<_> =
+            self.facts.iter().filter(keeps_types).map(|row| numbers[row.0]).collect();
         for (node, fact) in self.facts {
             let set = &mut sets[numbers[node]];
             match fact {
@@ -334,8 +374,16 @@ impl<'a> Graph<'a> {
                 Fact::FarStep => set.has_far_step = true,
                 Fact::UnknownUse => set.has_unknown_use = true,
                 Fact::Access(access) => set.accesses.push(access),
+                Fact::KeepsTypes => {}
                 Fact::Root(root) => {
-                    let (space, key) = space_and_key(self.view, root);
+                    let is_linked =
+                        self.is_adopted && root.as_global().is_some_and(|it| !it.is_local());
+                    let ty = kept_type(root, is_linked || typed.contains(&numbers[node]))
+                        .filter(|_| self.scope.is_everything());
+                    let (space, key) = ty.map_or_else(
+                        || space_and_key(self.view, root),
+                        |ty| (Space::Typed(root, ty), Values::from_slice(&[root])),
+                    );
                     let position = *spaces.entry((numbers[node], key)).or_insert_with(|| {
                         set.spaces.push(space);
                         set.spaces.len() as u32 - 1
@@ -373,6 +421,16 @@ impl<'a> Graph<'a> {
         }
         let set_of = self.nodes.into_iter().map(|(value, node)| (value, numbers[node])).collect();
         Analysis { sets, set_of, space_of }
+    }
+}
+
+/// The type of a root that keeps it. A variable does so only if `is_seen`.
+fn kept_type(root: Value<'_>, is_seen: bool) -> Option<Type<'_>> {
+    match root.inst() {
+        Inst::Call(callee) => pointees::of_result(callee.as_function()?),
+        Inst::Alloca { count, .. } if count.as_int() != Some(1) => None,
+        _ if root.kind() == ValueKind::Argument => pointees::stated_for(root),
+        _ => declared_type(root).filter(|_| is_seen),
     }
 }
 

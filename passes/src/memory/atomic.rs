@@ -1,7 +1,7 @@
 //! Atomic operations on a place. What DXIL lacks becomes a loop around compare-exchange.
 
 use super::offset::Offset;
-use super::place::{Place, Storage};
+use super::place::{NO_UNITS, Place, Storage};
 use crate::context::op_calls::NATIVE_ATOMICS;
 use crate::context::resource::check_atomic_width;
 use crate::diagnostic::{Fallible, error};
@@ -12,6 +12,9 @@ impl<'a> Place<'a, '_> {
     /// Gives the old value.
     pub fn atomic_update(self, op: AtomicOp, value: Value<'a>) -> Fallible<Value<'a>> {
         let (b, ty) = (self.b, value.ty());
+        if let Storage::Typed { .. } = self.storage {
+            return self.update_typed(ty, |place| place.atomic_update(op, value));
+        }
         let (native_op, operand) = match op {
             AtomicOp::Sub if self.is_native(ty)? => (AtomicOp::Add, b.neg(value)),
             _ => (op, value),
@@ -22,6 +25,7 @@ impl<'a> Place<'a, '_> {
         };
         let operand = b.bitcast(operand, b.int_type(b.bit_size_of(ty)));
         let old = match self.storage {
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Cells(cells) => b.atomic_rmw(native_op, self.cell_pointer(cells), operand),
             Storage::Resource { handle, .. } => {
                 let [x, y, z] = self.coordinates();
@@ -38,6 +42,9 @@ impl<'a> Place<'a, '_> {
     /// Gives the old value.
     pub fn compare_exchange(self, expected: Value<'a>, new: Value<'a>) -> Fallible<Value<'a>> {
         let b = self.b;
+        if let Storage::Typed { .. } = self.storage {
+            return self.update_typed(new.ty(), |place| place.compare_exchange(expected, new));
+        }
         if self.is_native(new.ty())? {
             return Ok(self.exchange_unit(expected, new));
         }
@@ -48,6 +55,7 @@ impl<'a> Place<'a, '_> {
     pub fn is_contended(self) -> bool {
         match self.storage {
             Storage::Cells(cells) => cells.is_shared,
+            Storage::Typed { base, .. } => base.ty() != self.b.pointer(0),
             Storage::Resource { ty, .. } => ty.class == dxil::Class::Uav,
         }
     }
@@ -57,6 +65,7 @@ impl<'a> Place<'a, '_> {
         let bits = self.b.bit_size_of(ty);
         match self.storage {
             Storage::Cells(cells) if !cells.is_shared => return Ok(false),
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Cells(_) => check_atomic_width(self.target, bits)?,
             Storage::Resource { ty, .. } => ty.check_atomic(self.target, bits)?,
         }
@@ -65,7 +74,7 @@ impl<'a> Place<'a, '_> {
                 self.offset == Offset::default()
             }
             Storage::Resource { ty, .. } => self.is_in_one_element(bits / 8, ty),
-            Storage::Cells(_) => true,
+            Storage::Cells(_) | Storage::Typed { .. } => true,
         };
         if self.unit() < 4 || self.remainder(bits / 8) != Some(0) || !is_placed {
             return Err(error!(
@@ -77,6 +86,7 @@ impl<'a> Place<'a, '_> {
 
     fn exchange_unit(self, expected: Value<'a>, new: Value<'a>) -> Value<'a> {
         match self.storage {
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Cells(cells) => {
                 self.b.compare_exchange(self.cell_pointer(cells), expected, new)
             }

@@ -18,6 +18,7 @@ mod packing;
 mod place;
 mod shared;
 pub mod single_lanes;
+mod typed;
 
 pub use alias_sets::{AliasSet, Space};
 use dxil::Kind;
@@ -89,7 +90,8 @@ pub fn choose_native_16_bit(module: &mut Module, cx: &Context) -> Outcome {
             }
         };
         let mut live = b.functions().filter(|f| !f.is_declaration() || !f.calls().is_empty());
-        if cx.target(**b)?.model >= 2 && live.any(shows_16_bits) {
+        let target = cx.target(**b)?;
+        if target.model >= 2 && !target.minimum_precision && live.any(shows_16_bits) {
             b.set_module_flag(NATIVE_16_BIT_FLAG);
         }
         Ok(())

@@ -79,6 +79,17 @@ impl<'a> Offset<'a> {
         least >= 0 && most <= i64::from(end) - i64::from(size)
     }
 
+    /// Whether the offset can be one of a range.
+    pub fn may_be_in(self, view: View<'a>, range: std::ops::Range<u32>) -> bool {
+        let (start, end, constant) =
+            (i64::from(range.start), i64::from(range.end), i64::from(self.constant));
+        let Some((term, scale)) = self.term else { return (start..end).contains(&constant) };
+        // The least term that reaches the range.
+        let ([least, most], scale) = (view.signed_range(term), i64::from(scale));
+        let first = (start - constant + scale - 1).div_euclid(scale).max(least);
+        start < end && (self.wraps || (first <= most && first * scale + constant < end))
+    }
+
     /// The greatest power of two that is sure to divide the offset.
     pub fn alignment(self) -> u32 {
         let bits = self.constant as u32 | self.term.map_or(0, |(_, scale)| scale) | 1 << 30;

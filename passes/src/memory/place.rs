@@ -15,10 +15,16 @@ use crate::ir::words;
 use crate::ir::{AtomicOp, Editor, Intrinsic, Type, TypeKind, Value, Values};
 
 const ROW: u32 = 16;
+pub(super) const NO_UNITS: &str = "a typed object is reached through its members";
 
 #[derive(Clone, Copy)]
 pub enum Storage<'a> {
     Cells(Cells<'a>),
+    /// An object that keeps its type. `typed.rs` leads from it to cells.
+    Typed {
+        base: Value<'a>,
+        ty: Type<'a>,
+    },
     Resource {
         handle: Value<'a>,
         ty: HandleType<'a>,
@@ -47,6 +53,9 @@ impl<'a> Place<'a, '_> {
         }
         if ty.is_target() {
             return Ok(ty.poison());
+        }
+        if self.is_typed_access(ty) {
+            return self.load_typed(ty);
         }
         if has_addressable_members(ty) {
             let member = |(index, member)| self.at(b.offset_of(ty, index) as u32).load(member);
@@ -83,6 +92,9 @@ impl<'a> Place<'a, '_> {
         if ty.is_target() || self.store_directly(value)? {
             return Ok(());
         }
+        if self.is_typed_access(ty) {
+            return self.store_typed(value);
+        }
         if has_addressable_members(ty) {
             let store = |index| {
                 self.at(b.offset_of(ty, index) as u32).store(b.extract(value, index as u32))
@@ -112,6 +124,13 @@ impl<'a> Place<'a, '_> {
         })
     }
 
+    /// A handle, or the struct of a resource's symbol, moves whole. Only volatile accesses have those.
+    fn is_typed_access(self, ty: Type<'a>) -> bool {
+        let moves_whole = self.is_volatile && ty.kind() == TypeKind::Struct;
+        matches!(self.storage, Storage::Typed { .. })
+            && (moves_whole || !has_addressable_members(ty))
+    }
+
     pub fn at(self, bytes: u32) -> Self {
         let alignment = 1 << (self.alignment | bytes).trailing_zeros();
         Self { offset: self.offset.plus(bytes as i32), alignment, ..self }
@@ -121,6 +140,7 @@ impl<'a> Place<'a, '_> {
     pub fn unit(self) -> u32 {
         match self.storage {
             Storage::Cells(cells) => cells.cell.bits() / 8,
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Resource { ty, .. } if ty.kind.is_typed() => (ty.element.bits() / 8).max(1),
             Storage::Resource { ty, .. }
                 if ty.kind == Kind::StructuredBuffer && ty.size(**self.b) % 4 != 0 =>
@@ -345,6 +365,7 @@ impl<'a> Place<'a, '_> {
                     texel
                 })
             }
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Resource { .. } => self.read(b.int_type(8 * self.unit())),
         }
     }
@@ -371,6 +392,7 @@ impl<'a> Place<'a, '_> {
                     false => self.write(lane),
                 }
             }
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Resource { .. } => self.write(b.to_bits(value)),
         }
     }
@@ -384,6 +406,7 @@ impl<'a> Place<'a, '_> {
         let placed = b.shl(b.fit(b.freeze(piece), 8 * size), shift);
         let is_contended = match self.storage {
             Storage::Cells(cells) => cells.is_shared,
+            Storage::Typed { .. } => unreachable!("{NO_UNITS}"),
             Storage::Resource { ty, .. } => !ty.kind.is_typed(),
         };
         if !is_contended {

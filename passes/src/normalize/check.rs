@@ -1,8 +1,11 @@
 //! Refuses, early and by name, what no later pass can compile.
 
-use dxil::{Entry, Stage, WaveSize};
+use dxil::Stage;
 
 use crate::context::Context;
+use crate::context::metadata::has_entry_records;
+use crate::context::op_calls::{is_op_function, is_opaque};
+use crate::context::pointees::stated_for;
 use crate::context::target::{self, Target};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
@@ -16,7 +19,7 @@ use crate::ir::{
 pub fn input(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let target = check_target(b, cx)?;
-        for function in b.definitions() {
+        for function in b.definitions().filter(|_| !has_entry_records(**b)) {
             b.attempt(check_entry(function, target).map_err(|error| error.within(function)))?;
         }
         super::check_metadata::run(b, cx, target)?;
@@ -33,7 +36,6 @@ fn check_target(b: &Editor<'_>, cx: &Context) -> Fallible<Target> {
             .help("give one such as `-mtriple=dxil-pc-shadermodel6.6-compute`"));
     }
     let target = cx.target(**b)?;
-    check_stage(target.stage, Stage::Library)?;
     if target.is_library() && target.model < 3 {
         return Err(error!("libraries need shader model 6.3, not 6.{}", target.model));
     }
@@ -45,16 +47,6 @@ fn check_target(b: &Editor<'_>, cx: &Context) -> Fallible<Target> {
     }
     check_entry_count(b, target)?;
     Ok(target)
-}
-
-fn check_stage(stage: Stage, also_allowed: Stage) -> Fallible {
-    if stage == Stage::Compute || stage == also_allowed {
-        return Ok(());
-    }
-    Err(error!(
-        "{} shaders are not supported yet: only compute shaders and libraries are",
-        stage.name()
-    ))
 }
 
 /// Outside a library there is one entry point, of the triple's stage.
@@ -79,39 +71,31 @@ pub fn check_entry_count(b: &Editor<'_>, target: Target) -> Fallible {
     }
 }
 
+/// Checks an entry point that attributes describe.
 fn check_entry(function: Function<'_>, target: Target) -> Fallible {
-    target::entry(function)?.map_or(Ok(()), |entry| check_compute_entry(function, &entry, target))
-}
-
-pub fn check_compute_entry(function: Function<'_>, entry: &Entry, target: Target) -> Fallible {
-    check_stage(entry.stage, Stage::Compute)?;
+    let Some(entry) = target::entry(function)? else { return Ok(()) };
+    if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
+        return Err(error!("attributes cannot describe a {} shader", entry.stage.name())
+            .help("state it in `!dx.entryPoints`, as the manual's page on front ends shows"));
+    }
     let function_type = function.function_type();
     if !function_type.result().is_void() || function.parameters().next().is_some() {
         return Err(error!("an entry point must have the type `void ()`, not `{function_type}`"));
     }
-    let [x, y, z] = entry.threads;
-    if z > 64 || !(1..=1024).contains(&x.saturating_mul(y).saturating_mul(z)) {
-        return Err(error!("a thread group cannot be {x} by {y} by {z} threads")
-            .help("\"hlsl.numthreads\"=\"X,Y,Z\" must give 1 to 1024 threads, with Z at most 64"));
-    }
-    let Some(WaveSize { min, max, preferred }) = entry.wave_size else { return Ok(()) };
-    let is_size = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-    let is_preference = preferred == 0 || (is_size(preferred) && (min..=max).contains(&preferred));
-    let needed = if max == 0 { 6 } else { 8 };
-    if !is_size(min) || !(max == 0 || (is_size(max) && max > min)) || !is_preference {
-        return Err(error!("the wave size {min},{max},{preferred} is invalid")
-            .help("give the least, most and preferred size: powers of two from 4 to 128, or 0"));
-    }
-    if target.model < needed {
-        return Err(error!("this wave size needs shader model 6.{needed}, not 6.{}", target.model));
-    }
-    Ok(())
+    dxil::rules::check_entry(&entry, target.model).map_err(|rule| match entry.threads {
+        [0, 0, 0] if entry.stage == Stage::Compute => {
+            Diagnostic::error(rule).help("give it \"hlsl.numthreads\"=\"X,Y,Z\"")
+        }
+        _ => Diagnostic::error(rule),
+    })
 }
 
 /// Whether an instruction is one that [`calls`] may refuse.
 pub fn is_suspect(instruction: Value<'_>) -> bool {
     match instruction.inst() {
-        Inst::Call(callee) => callee.is_declaration() || callee.as_function().is_none(),
+        Inst::Call(callee) => {
+            callee.as_function().is_none_or(|it| it.is_declaration() && !is_op_function(it))
+        }
         Inst::Intrinsic(which) => which.support() == Support::NotYet,
         Inst::Alloca { count, .. } => !count.is_constant(),
         Inst::Other => true,
@@ -181,9 +165,11 @@ fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
     if !target.is_library() || name.starts_with("dx.") {
         return Err(undefined.help("link its definition in first, for instance with `llvm-link`"));
     }
-    let has_pointer = function.parameters().any(|parameter| parameter.ty().is_pointer());
+    let has_pointer =
+        function.parameters().any(|it| it.ty().is_pointer() && stated_for(it).is_none());
     if has_pointer || function.function_type() != instruction.called_type() {
-        return Err(undefined.note("a library can import only functions of numbers and vectors"));
+        return Err(undefined
+            .note("a library can import only functions of numbers, vectors and `byref` pointers"));
     }
     check_function_type(function, target)
 }
@@ -193,7 +179,7 @@ fn check_function_type(function: Function<'_>, target: Target) -> Fallible {
     let function_type = function.function_type();
     let is_number = |ty: Type<'_>| {
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
-        target.has_type(ty.scalar()) || is_16_bit
+        target.has_type(ty.scalar()) || is_16_bit || is_opaque(ty)
     };
     let is_parameter = |ty: &Type<'_>| is_number(*ty) || ty.kind() == TypeKind::Pointer(0);
     let result = Some(function_type.result()).filter(|&ty| !ty.is_void() && !is_number(ty));

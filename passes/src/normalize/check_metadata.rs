@@ -1,13 +1,11 @@
 //! Reports the metadata and attributes that cannot reach the container as they are written.
 
 use crate::context::target::{self, NATIVE_16_BIT_FLAG, Target};
-use crate::context::{Context, root_signature};
+use crate::context::{Context, metadata, root_signature};
 use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::{Editor, Function};
 
 const DENORMAL_MODE: &str = "fp32-denorm-mode";
-/// The `dx.*` lists that we read.
-const KNOWN_LISTS: [&[u8]; 2] = [b"dx.valver", b"dx.rootsignatures"];
 
 pub fn run(b: &Editor<'_>, cx: &Context, target: Target) -> Fallible {
     let warn = |message: String| cx.warn(Diagnostic::warning(message));
@@ -24,8 +22,14 @@ pub fn run(b: &Editor<'_>, cx: &Context, target: Target) -> Fallible {
             "`{NATIVE_16_BIT_FLAG}` needs shader model 6.2, so 16-bit types are emulated"
         ));
     }
+    let of_records =
+        metadata::WRITTEN_LISTS.into_iter().filter(|_| metadata::has_entry_records(**b));
+    let known: Vec<_> = [c"dx.valver", metadata::RESOURCES, root_signature::LIST]
+        .into_iter()
+        .chain(of_records)
+        .collect();
     for name in b.named_metadata_names() {
-        if name.starts_with(b"dx.") && !KNOWN_LISTS.contains(&&name[..]) {
+        if name.starts_with(b"dx.") && !known.iter().any(|list| list.to_bytes() == name) {
             warn(format!("`!{}` is not read from the input", String::from_utf8_lossy(&name)));
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{growth, linkage};
 use crate::context::Context;
+use crate::context::metadata::has_entry_records;
 use crate::context::target::{self, Target};
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
@@ -42,7 +43,7 @@ pub fn call_from_entries(b: &Editor<'_>, target: Target) -> Fallible {
         )
         .note(format!("the thread that calls `{}` ends in another library", export.name())));
     }
-    if constructors.is_empty() && destructors.is_empty() {
+    if (constructors.is_empty() && destructors.is_empty()) || are_left_to_linker(**b, target) {
         return Ok(());
     }
     let needs_calls = |&f: &Function<'_>| {
@@ -66,6 +67,11 @@ pub fn call_from_entries(b: &Editor<'_>, target: Target) -> Fallible {
     Ok(())
 }
 
+/// A library in DXIL's own form keeps its list, which DXC's linker reads.
+fn are_left_to_linker(view: View<'_>, target: Target) -> bool {
+    target.is_library() && has_entry_records(view)
+}
+
 fn first_export(view: View<'_>, target: Target) -> Option<Function<'_>> {
     view.definitions().find(|&function| target.is_root(function) && !target::is_entry(function))
 }
@@ -77,6 +83,9 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         return Ok(());
     }
     let target = cx.target_of(module)?;
+    if module.inspect(|view| are_left_to_linker(view, target)) {
+        return Ok(());
+    }
     let mut gathered = None;
     module.edit(|b| {
         let mut constructors = list(**b, CONSTRUCTORS)?;

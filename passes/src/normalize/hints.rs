@@ -3,12 +3,14 @@
 //! HLSL claims `nnan` and `ninf` everywhere, and its users still pass NaNs. So those two flags
 //! are hidden from LLVM's passes here, and [`restore_fast_math`] brings them back at the end.
 
+use crate::context::op_calls::PRECISE;
 use crate::context::target;
 use crate::diagnostic::{Fallible, ORIGIN, Outcome};
 use crate::ir::prelude::*;
 use crate::ir::{CastOp, Editor, FastMath, Inst, Intrinsic, Module, Rewrite, Support, Type, Value};
 
 pub const BRANCH_HINT: &str = "hlsl.controlflow.hint";
+pub const LOWERED_BRANCH_HINT: &str = "dx.controlflow.hints";
 
 pub fn strip(module: &mut Module) -> Outcome {
     super::computed_jumps::run(module)?;
@@ -23,11 +25,12 @@ pub fn strip(module: &mut Module) -> Outcome {
         super::convergence::hold_in_loops(b);
         super::linkage::erase_advisory_lists(b);
         b.aliases().for_each(|alias| b.erase(alias));
-        let kept = ["llvm.loop", BRANCH_HINT].map(|name| b.metadata_kind(name));
+        let kept = ["llvm.loop", BRANCH_HINT, LOWERED_BRANCH_HINT, PRECISE]
+            .map(|name| b.metadata_kind(name));
         let has_debug_info = !b.named_metadata(c"llvm.dbg.cu").is_empty();
         for function in b.definitions() {
             if target::is_entry(function) && function.has_attribute("optnone") {
-                b.set_module_flag("dx.disable_optimizations");
+                b.set_module_flag(target::DISABLE_OPTIMIZATIONS_FLAG);
             }
             b.remove_attribute(*function, "optnone");
             b.drop_promises(*function);

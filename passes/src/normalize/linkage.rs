@@ -87,7 +87,9 @@ pub fn remove_unused(module: &mut Module) -> Outcome {
     module.edit(|b| {
         let symbols =
             b.globals().map(|global| *global).chain(b.functions().map(|function| *function));
-        let reached = reach(bodies(**b));
+        let mut roots = bodies(**b);
+        roots.extend(b.global(CONSTRUCTORS).map(|list| *list));
+        let reached = reach(roots);
         symbols.filter(|symbol| !reached.contains(symbol)).for_each(|symbol| b.erase(symbol));
         Ok(())
     })

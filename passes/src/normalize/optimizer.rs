@@ -4,10 +4,12 @@ use dxil::Class;
 use dxil::ops::{Effects, Op};
 
 use super::hints;
+use crate::context::metadata::has_entry_records;
 use crate::context::op_calls::{self, called_op};
 use crate::context::resource::HandleType;
 use crate::diagnostic::Outcome;
 use crate::dialects::clang_hlsl::mends::UNROLL_FLAG;
+use crate::dialects::dxil::shield;
 use crate::ir::pointers::{declared_type, root_of};
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -16,6 +18,9 @@ use crate::ir::{
 
 /// The attachment of the fences that [`guard`] adds.
 const OUR_FENCE: &str = "dxil.guard";
+
+/// The module flag that says that a user's passes have run on `dx.op` calls.
+pub const OPTIMIZED_FLAG: &str = "dxil.optimized";
 
 /// These passes change no branch, so each wave operation keeps its threads.
 const KEEPING_BRANCHES: &str = "function(sroa<preserve-cfg>,early-cse<memssa>,\
@@ -61,6 +66,43 @@ fn strip_new_hints(module: &mut Module) -> Outcome {
         Ok(Rewrite::Keep)
     })?;
     hints::strip(module)
+}
+
+/// Runs the passes that a user has named. In lowered code they do not see `nnan` and `ninf`, which
+/// DXC claims everywhere.
+pub fn run_users(module: &mut Module, pipeline: &str) -> Outcome {
+    if !module.inspect(has_entry_records) {
+        return note_optimized(module).and_then(|()| run_stock(module, pipeline));
+    }
+    note_optimized(module)?;
+    replace_fast_math(module, FastMath::FAST, FastMath::LOOSE)?;
+    run_stock(module, pipeline)?;
+    replace_fast_math(module, FastMath::LOOSE, FastMath::FAST)
+}
+
+/// Gives each instruction that has all of the flags `old` just the flags `new`.
+fn replace_fast_math(module: &mut Module, old: FastMath, new: FastMath) -> Outcome {
+    module.edit(|b| {
+        let has_old =
+            |instruction: &Value<'_>| instruction.fast_math().is_some_and(|flags| flags.has(old));
+        b.instructions().filter(has_old).for_each(|instruction| b.set_fast_math(instruction, new));
+        Ok(())
+    })
+}
+
+fn note_optimized(module: &mut Module) -> Outcome {
+    module.edit(|b| {
+        if b.functions().any(op_calls::is_op_function) {
+            shield::apply(b);
+            b.set_module_flag(OPTIMIZED_FLAG);
+        }
+        Ok(())
+    })
+}
+
+/// [`guard`], for passes that a user runs elsewhere.
+pub fn guard_for_users(module: &mut Module) -> Outcome {
+    note_optimized(module).and_then(|()| guard(module))
 }
 
 /// Runs LLVM's passes between [`guard`] and the removal of its fences.

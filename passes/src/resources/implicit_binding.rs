@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use dxil::{Binding, Class};
 
+use crate::context::metadata;
 use crate::context::resource::{self, HandleType, INDEX, NAME};
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
@@ -22,6 +23,10 @@ pub fn run(module: &mut Module) -> Outcome {
         }
         let mut free = FreeRegisters::default();
         resource::collect(**b)?.iter().for_each(|resource| free.reserve(resource.facts.binding));
+        metadata::declared_resources(**b)?
+            .0
+            .iter()
+            .for_each(|resource| free.reserve(resource.binding));
         for (([_, space, count], class), calls) in by_order {
             let Some(lower) = free.allocate(class, space, count) else {
                 let note = format!("space {space} has no free range of its size");

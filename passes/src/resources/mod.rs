@@ -3,4 +3,5 @@
 pub mod forward;
 pub mod implicit_binding;
 pub mod merge;
+pub mod repeat;
 pub mod validate;

@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::context::resource::{self, Bound, INDEX};
 use crate::context::root_signature;
-use crate::context::target::Target;
+use crate::context::target::{Target, entry_stage};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::ir::prelude::*;
 use crate::ir::{Editor, Intrinsic, Module, Value};
@@ -20,6 +20,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         }
         let is_library = cx.target(**b)?.is_library();
         for (function, root) in root_signature::read_all(**b)? {
+            let stage = entry_stage(function)?.unwrap_or(dxil::Stage::Compute);
             let is_used = |call: &Value<'_>| {
                 !is_library || call.function().is_some_and(|f| f.name() == function.name())
             };
@@ -27,7 +28,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
                 .iter()
                 .filter(|resource| resource.handles.iter().any(is_used))
                 .map(|resource| &resource.facts);
-            for error in dxil::root_signature::check_bindings(&root, used) {
+            for error in dxil::root_signature::check_bindings(&root, stage, used) {
                 b.attempt(Err(Diagnostic::error(error).within(function)))?;
             }
         }

@@ -4,30 +4,39 @@
 
 use super::calls::call_each_lane;
 use super::{Fragments, Scheme};
+use crate::context::op_calls::{calls_to_ops, is_opaque};
 use crate::context::resource::is_padding;
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::prelude::*;
 use crate::ir::words;
-use crate::ir::{CastOp, Editor, Inst, Module, Support, Type, TypeKind, Value, Values};
+use crate::ir::{CastOp, Editor, Inst, Module, Set, Support, Type, TypeKind, Value, Values};
 
 pub fn split_all(module: &mut Module) -> Outcome {
-    module.edit(|b| super::run(b, &Members { b, only_holders: false }))?;
+    module.edit(|b| super::run(b, &Members::new(b, false)))?;
     module.wrap_token_like_phis();
     Ok(())
 }
 
 /// Leaves: no pointer or handle inside a vector or an aggregate value.
 pub fn split_holders_of_pointers(module: &mut Module) -> Outcome {
-    module.edit(|b| super::run(b, &Members { b, only_holders: true }))
+    module.edit(|b| super::run(b, &Members::new(b, true)))
 }
 
 struct Members<'a, 'b> {
     b: &'b Editor<'a>,
     only_holders: bool,
+    /// The structs that stand for a library's resources, which an op takes whole.
+    symbols: Set<Type<'a>>,
 }
 
 fn has_members(ty: Type<'_>) -> bool {
-    ty.is_vector() || ty.is_aggregate()
+    ty.is_vector() || (ty.is_aggregate() && !is_opaque(ty))
+}
+
+fn holds_pointer(ty: Type<'_>) -> bool {
+    ty.is_pointer()
+        || (ty.is_target() && !is_padding(ty))
+        || (has_members(ty) && ty.constituents().any(holds_pointer))
 }
 
 fn scalar_count(ty: Type<'_>) -> usize {
@@ -53,8 +62,7 @@ fn span(mut ty: Type<'_>, path: &[u32]) -> std::ops::Range<usize> {
 
 impl<'a> Scheme<'a> for Members<'a, '_> {
     fn splits(&self, ty: Type<'a>) -> bool {
-        let is_pointer_like = |ty: Type<'a>| ty.is_pointer() || (ty.is_target() && !is_padding(ty));
-        has_members(ty) && (!self.only_holders || ty.contains(&is_pointer_like))
+        has_members(ty) && (!self.only_holders || holds_pointer(ty)) && !self.symbols.contains(&ty)
     }
 
     fn split(&self, value: Value<'a>) -> Fallible<Values<'a>> {
@@ -142,7 +150,16 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
     }
 }
 
-impl<'a> Members<'a, '_> {
+impl<'a, 'b> Members<'a, 'b> {
+    fn new(b: &'b Editor<'a>, only_holders: bool) -> Self {
+        let calls = calls_to_ops(**b, |op| op.code == dxil::ops::Opcode::CreateHandleForLib);
+        Self {
+            b,
+            only_holders,
+            symbols: calls.into_iter().map(|call| call.operand(1).ty()).collect(),
+        }
+    }
+
     /// Builds a value from the first of `scalars`, and drops those.
     fn gather(&self, ty: Type<'a>, scalars: &mut &[Value<'a>]) -> Value<'a> {
         if !has_members(ty) {

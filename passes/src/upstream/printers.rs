@@ -11,6 +11,7 @@ use crate::context::{Context, root_signature};
 use crate::diagnostic::{Fallible, Outcome};
 use crate::emit::resource_table;
 use crate::ir::{Module, View};
+use crate::lower::usage::{Order, Usage};
 use crate::lower::{self, usage};
 
 /// As `eprintln!`, but a reader that has left is no error.
@@ -36,7 +37,7 @@ pub fn print_flags(module: &mut Module, cx: &Context) -> Outcome {
 fn flag_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
     let target = cx.target(view)?;
     let described = Described::of_resources(view, target)?;
-    let (flags, functions) = usage::analyze(view, target, &described);
+    let Usage { flags, functions, .. } = usage::analyze(view, target, &described, Order::AsRead);
     let mut lines = vec!["Combined Shader Flags for Module".to_owned()];
     lines.extend([format!("Shader Flags Value: {:#010x}", flags.bits()), String::new()]);
     if !flags.is_empty() {

@@ -66,6 +66,7 @@ fn fits<'a>(
         }
         Shape::Handle | Shape::Loaded | Shape::Row => false,
         Shape::Void => ty.is_void(),
+        Shape::EachLane(bits) => ty == shaped(b.int_type(bits)),
         _ if is_shaped => ty == shaped(op_calls::type_of(**b, shape, first)),
         _ => ty == op_calls::type_of(**b, shape, first),
     };

@@ -11,9 +11,7 @@ pub fn remove_from(layout: &str) -> (String, bool) {
 
 /// Expresses `ve` with layout entries that LLVM 22 has. Those align a vector by its total size.
 pub fn align_as_elements(module: &mut Module) -> Fallible {
-    let own = Some(module.data_layout()).filter(|layout| !layout.is_empty());
-    let entries: Vec<_> = own.into_iter().chain(module.inspect(vector_entries)).collect();
-    module.set_data_layout(&entries.join("-"))?;
+    align_most_as_elements(module)?;
     module.inspect(|view| {
         match view
             .struct_types()
@@ -25,6 +23,13 @@ pub fn align_as_elements(module: &mut Module) -> Fallible {
                 .help("make the struct packed, with its padding spelled out")),
         }
     })
+}
+
+/// The same, but vectors of one size and different elements get the least of their alignments.
+pub fn align_most_as_elements(module: &mut Module) -> Fallible {
+    let own = Some(module.data_layout()).filter(|layout| !layout.is_empty());
+    let entries: Vec<_> = own.into_iter().chain(module.inspect(vector_entries)).collect();
+    module.set_data_layout(&entries.join("-"))
 }
 
 fn vector_entries(view: View<'_>) -> Vec<String> {

@@ -1,27 +1,36 @@
-//! Our own verifier. In a module that passes:
-//! - every value is a scalar that the target has, but for what ops give and libraries pass;
-//! - every call is to an op of the table, as the table declares it, or to a library's import;
-//! - every handle comes straight from a declared resource;
-//! - every pointer is a flat variable, or one GEP into it;
+//! Our own verifier. It has the rules of Microsoft's validator, but for those that
+//! `docs/containers.md` lists. In a module that passes:
+//! - every value, variable and instruction is of a kind that DXIL has, and every pointer has a type;
+//! - every call to an op is as the table declares it, and its operands fit their roles;
+//! - every handle comes straight from a declared resource, a heap, or a library's caller;
 //! - every loop has one entry and some exit, and the stated flags are those of the code.
 
-mod code;
-mod operands;
+mod annotations;
+mod as_read;
+mod entries;
+mod form;
+mod ops;
 
-use dxil::{Flags, Stage};
+use dxil::container::Part;
+use dxil::{Flags, ResourceFlags, rules};
+pub use form::{is_data, is_writable_type};
 
-use crate::context::metadata::{self, Described};
-use crate::context::{Context, Target, limits};
+use crate::context::metadata::{self, Described, parts};
+use crate::context::op_calls::is_op_function;
+use crate::context::{Context, Target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
-use crate::ir::View;
-use crate::lower::usage::{self, Functions};
-use crate::normalize::check::check_compute_entry;
+use crate::ir::{Function, View};
+use crate::lower::usage::{self, Order};
+use crate::normalize::check_metadata::check_attributes;
 
 /// The proof that a module has passed. Only the verifier can make one, and it borrows the module,
 /// so nothing can change before the writer has run.
 pub struct Verified<'a> {
     pub view: View<'a>,
     pub target: Target,
+    /// In the order of the bitcode.
+    pub functions: Vec<Function<'a>>,
+    pub carried: Vec<Part>,
     described: Described<'a>,
 }
 
@@ -31,36 +40,75 @@ impl<'a> Verified<'a> {
     }
 }
 
-pub fn verify<'a>(view: View<'a>, cx: &Context) -> Result<Verified<'a>, Diagnostics> {
+/// Whether a module with entry records needs no legalizing. It may still break other rules.
+pub fn has_legal_form(view: View<'_>, target: Target) -> bool {
+    Described::of_resources(view, target)
+        .is_ok_and(|described| form::check(view, target, &described).is_ok())
+}
+
+pub fn verify<'a>(view: View<'a>, cx: &Context, order: Order) -> Result<Verified<'a>, Diagnostics> {
     let target = cx.target(view)?;
     let mut described = metadata::read(view, target)?;
-    let is_single = described.functions.len() == 1
-        && view.definitions().count() == 1
-        && target.stage == Stage::Compute;
-    if view.named_metadata(metadata::ENTRY_POINTS).is_empty() || !(is_single || target.is_library())
+    if !metadata::has_entry_records(view)
+        || !(described.functions.len() == 1 || target.is_library())
     {
         let help = "name no passes, or end them with `dxil-pipeline`";
-        return Err(error!("the module is not lowered to a DXIL compute shader or library")
+        return Err(error!("the module is not lowered to a DXIL shader or library")
             .help(help)
             .into());
     }
-    for (function, entry) in described.entries() {
-        check_compute_entry(function, entry, target).map_err(|error| error.within(function))?;
-    }
-    code::verify(view, target, &described)?;
+    entries::check(view, target, &described)?;
+    rules::check_resources(&described.program).map_err(Diagnostic::error)?;
+    view.definitions().try_for_each(check_attributes)?;
+    form::check(view, target, &described)?;
+    ops::check(view, target, &described)?;
     check_stated_versions(view, cx, &described)?;
-
-    let (flags, functions) = usage::analyze(view, target, &described);
-    check_usage(&described, &functions)?;
-    if flags != described.program.flags {
-        let (stated, needed) = (described.program.flags.bits(), flags.bits());
-        return Err(error!(
-            "the module states the flags {stated:#x}, but its code needs {needed:#x}"
-        )
-        .into());
+    annotations::check(view)?;
+    if order == Order::AsRead {
+        as_read::check(view, target, &described)?;
     }
-    described.program.functions = functions.into_values().collect();
-    Ok(Verified { view, target, described })
+
+    let mut usage = usage::analyze(view, target, &described, order);
+    entries::check_usage(&described, &usage)?;
+    let program = &mut described.program;
+    check_flags(program.flags, usage.flags)?;
+    if let [entry] = &program.entries[..]
+        && dxil::dependencies::from_words(
+            &program.dependencies,
+            entry,
+            program.flags.contains(Flags::VIEW_ID),
+        )
+        .is_none()
+    {
+        return Err(error!("`!dx.viewIdState` does not fit the signatures").into());
+    }
+
+    let mut functions: Vec<_> =
+        view.functions().filter(|it| !it.is_declaration() || it.is_used()).collect();
+    if order == Order::AsWritten {
+        functions.sort_by_cached_key(|function| function.name_bytes());
+    }
+    let imports = functions.iter().filter(|&&it| it.is_declaration() && !is_op_function(it));
+    program.imports = imports.map(|function| function.name_bytes()).collect();
+    program.functions =
+        functions.iter().filter_map(|function| usage.functions.swap_remove(function)).collect();
+    program.groupshared_bytes = usage.groupshared_bytes;
+    usage
+        .with_wide_atomics
+        .iter()
+        .for_each(|&it| program.resources[it].flags |= ResourceFlags::ATOMICS_64);
+    Ok(Verified { view, target, functions, carried: parts::read(view)?, described })
+}
+
+fn check_flags(stated: Flags, needed: Flags) -> Fallible {
+    if stated == needed {
+        return Ok(());
+    }
+    Err(error!(
+        "the module states the flags {:#x}, but its code needs {:#x}",
+        stated.bits(),
+        needed.bits()
+    ))
 }
 
 /// The container's header comes from the triple, and the validator compares the metadata with it.
@@ -73,38 +121,6 @@ fn check_stated_versions<'a>(view: View<'a>, cx: &Context, described: &Described
                 cx.triple()
             )
             .help("a lowered module cannot change its target; compile its source again"));
-        }
-    }
-    Ok(())
-}
-
-/// Checks that each entry point has what its code needs.
-fn check_usage<'a>(
-    described: &Described<'a>,
-    functions: &Functions<'a>,
-) -> Result<(), Diagnostics> {
-    for (&function, usage) in functions {
-        limits::GROUPSHARED_BYTES
-            .check(usage.groupshared_bytes)
-            .map_err(|error| error.within(function))?;
-    }
-    for (function, entry) in described.entries() {
-        let (usage, [x, y, z]) = (&functions[&function], entry.threads);
-        if usage.flags.contains(Flags::USES_DERIVATIVES) && !entry.has_whole_quads() {
-            return Err(error!(
-                "a derivative needs whole quads, which a group of {x} by {y} by {z} threads lacks"
-            )
-            .within(function)
-            .help("make numthreads even in X and Y, or a multiple of 4 in X alone")
-            .into());
-        }
-        if let Some(root) = &entry.root_signature {
-            let used =
-                usage.resources.iter().map(|&position| &described.program.resources[position]);
-            let faults = dxil::root_signature::check_bindings(root, used);
-            Diagnostics::check(
-                faults.into_iter().map(|fault| Diagnostic::error(fault).within(function)),
-            )?;
         }
     }
     Ok(())

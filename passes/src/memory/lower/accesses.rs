@@ -103,6 +103,31 @@ impl<'a, 'b> Lowering<'a, 'b> {
         })
     }
 
+    /// Gives a call, for each of its pointers, a GEP to what the callee expects there.
+    pub(super) fn pass_pointers(&mut self, call: Value<'a>) -> Fallible<Rewrite<'a>> {
+        let callee = call.called_function().expect("only direct calls are left");
+        for (position, pointer) in (0..).zip(call.arguments()).filter(|row| row.1.ty().is_pointer())
+        {
+            let ty = callee.by_reference_type(position).ok_or_else(|| {
+                error!("`{}` does not say what its pointer points to", callee.name())
+                    .help("give the parameter the attribute `byref(%Type)`")
+            })?;
+            let typed = self.at_each_place(call, pointer, |place| match place.storage {
+                Storage::Typed { .. } => place.typed_pointer(ty).map(Some),
+                _ => Err(error!(
+                    "a call can take only a pointer to a variable, or to a parameter with `byref`"
+                )),
+            })?;
+            let typed = typed.first().filter(|it| !it.is_phi() && it.ty() == pointer.ty());
+            self.b.set_operand(
+                call,
+                position,
+                *typed.ok_or_else(|| error!("it cannot be told which variable this call gets"))?,
+            );
+        }
+        Ok(Rewrite::Keep)
+    }
+
     /// Runs `access` on whichever space the pointer is in. Gives nothing if it is in none.
     pub(super) fn at_each_place(
         &mut self,
@@ -122,7 +147,9 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Space::Resource(resource) if writes => {
                 HandleType::of(resource.handle.ty()).is_ok_and(|ty| ty.check_writable("").is_ok())
             }
-            Space::Parameter(parameter) => parameter.function() == instruction.function(),
+            Space::Parameter(root) | Space::Typed(root, _) => {
+                root.function().is_none_or(|it| Some(it) == instruction.function())
+            }
             _ => true,
         };
         b.dispatch(
@@ -146,9 +173,22 @@ impl<'a, 'b> Lowering<'a, 'b> {
                             trusts_offset,
                         }
                     }
+                    Space::Typed(base, ty) => {
+                        let is_made_on_the_way = base.is_instruction()
+                            && base.block() != base.block().function().entry();
+                        if is_made_on_the_way && (set.merges || set.escapes) {
+                            return Err(error!(
+                                "it cannot be told which payload or record this pointer points into"
+                            ));
+                        }
+                        Storage::Typed { base, ty }
+                    }
                     _ => Storage::Cells(self.cells(number, space)?),
                 };
-                let (alignment, is_volatile) = (instruction.alignment(), instruction.is_volatile());
+                let (alignment, is_volatile) = (
+                    if instruction.is_call() { 1 } else { instruction.alignment() },
+                    instruction.is_volatile(),
+                );
                 let place = Place {
                     b,
                     target: self.target,

@@ -168,6 +168,13 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 }
                 Ok(Rewrite::With(b.fit(self.integer(pointer)?, instruction.ty().bits())))
             }
+            Inst::Call(callee)
+                if self.scope.is_everything()
+                    && callee.as_function().is_some()
+                    && instruction.arguments().iter().any(|it| it.ty().is_pointer()) =>
+            {
+                self.pass_pointers(instruction)
+            }
             _ if is_tracked(instruction) => self.define(instruction),
             Inst::Intrinsic(which) if which.is_directx() && instruction.operand_count() > 1 => {
                 let handle = instruction.operand(0);
