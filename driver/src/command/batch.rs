@@ -17,7 +17,7 @@ use super::files::{self, identity};
 use super::report::{self, BOLD, ensure_usage};
 use super::worker::{Verdict, Worker};
 use crate::compiler::Format;
-use crate::input;
+use crate::{hlsl, input};
 
 /// Each takes two file descriptors, of the 1024 that a process usually has.
 const MOST_WORKERS: usize = 256;
@@ -161,10 +161,15 @@ fn compile_all(jobs: &[Job], workers: usize) -> Result<usize> {
             scope.spawn(move || work(jobs, next, workers, &sender));
         }
         let (mut waiting, mut shown, mut failed) = (BTreeMap::new(), 0, 0);
+        // Each worker gives this warning, and one is enough.
+        let (common, mut is_warned) = (report::render(&hlsl::clang_22_warning()), false);
         for (index, verdict) in verdicts {
             progress.inc(1);
             waiting.insert(index, verdict);
-            while let Some(Verdict { is_compiled, messages }) = waiting.remove(&shown) {
+            while let Some(Verdict { is_compiled, mut messages }) = waiting.remove(&shown) {
+                if messages.contains(&common) && std::mem::replace(&mut is_warned, true) {
+                    messages = messages.replace(&common, "");
+                }
                 if !messages.is_empty() {
                     let name = report::printable(&input::name(&jobs[shown].input));
                     progress

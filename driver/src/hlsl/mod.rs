@@ -17,7 +17,7 @@ use llvm::diagnostic::{Fallible, error};
 
 use crate::input;
 pub use prelude::whole as prelude;
-pub use source::Source;
+pub use source::{Source, clang_22_warning};
 
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct HlslOptions {

@@ -285,7 +285,8 @@ fn has_crashed(output: &Output) -> bool {
         && (output.status.code().is_none() || messages.lines().any(|line| line == "Stack dump:"))
 }
 
-fn clang_22_warning() -> Diagnostic {
+/// Each process gives it once.
+pub fn clang_22_warning() -> Diagnostic {
     Diagnostic::warning("clang 22 lays out some structs and matrices wrongly, without an error")
         .help(clang::HOW_TO_GET_23)
 }

@@ -63,6 +63,8 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         }
     }
     module.delete_bodies(|function| !is_kept(function));
+    // A loop's count may be an argument, and a local array goes into registers once it is unrolled.
+    optimizer::unroll(module)?;
     // LLVM's passes add hints of their own: assumptions, and markers around inlined allocas.
     module.edit(|b| {
         b.calls_to(|which| which.support() == Support::Dropped && !which.is_convergence_token())

@@ -46,7 +46,7 @@ pub fn unroll(module: &mut Module) -> Outcome {
 pub fn optimize(module: &mut Module, level: u8) -> Outcome {
     let is_wave_operation = |f: Function<'_>| f.is_used() && sharing(f) == Some(Sharing::Wave);
     match module.inspect(|view| view.functions().any(is_wave_operation)) {
-        true => unroll(module).and_then(|()| run_stock(module, KEEPING_BRANCHES))?,
+        true => run_stock(module, KEEPING_BRANCHES)?,
         false => run_stock(module, &format!("default<O{level}>"))?,
     }
     strip_new_hints(module)
