@@ -92,10 +92,11 @@ template <typename T> struct __only_if<true, T> { typedef T type; };
 
 template <typename T, typename = void> struct __parts {};
 template <typename T>
-struct __parts<T, typename __only_if<__is_arithmetic(T) || __is_enum(T), void>::type> {
+struct __parts<T, typename __only_if<__is_arithmetic(T), void>::type> {
   typedef T scalar;
   enum { rows = 0, columns = 0 };
 };
+template <typename T> struct __parts<T, typename __only_if<__is_enum(T), void>::type> : __parts<__underlying_type(T)> {};
 template <typename T, int N> struct __parts<vector<T, N>, void> {
   typedef T scalar;
   enum { rows = N == 1 ? 0 : N, columns = 0 };
@@ -115,6 +116,10 @@ template <typename A> struct __wider<A, A> { typedef A type; };
 template <typename T> struct __as_is { typedef T type; };
 template <typename T> struct __as_number { typedef typename __wider<T, bool>::type type; };
 template <> struct __as_number<bool> { typedef int type; };
+template <typename T> struct __as_integer : __as_number<T> {};
+template <> struct __as_integer<half> { typedef int type; };
+template <> struct __as_integer<float> { typedef int type; };
+template <> struct __as_integer<double> { typedef int type; };
 template <typename T> struct __as_float { typedef float type; };
 template <> struct __as_float<half> { typedef half type; };
 template <typename T> struct __as_real : __as_float<T> {};
@@ -159,8 +164,9 @@ using __with_scalar_of = typename __shaped<P_SCALAR_OF(T), __parts<From>::rows, 
 // Without this form, clang would cut a matrix down to its first element.
 #define P_M matrix<T, R, C>
 #define P_MATRIX(F, PARAMETERS, SAMPLES, ELEMENTS)                                            \
-  template <typename T, int R, int C> matrix<__decltype(F SAMPLES), R, C> F PARAMETERS {      \
-    matrix<__decltype(F SAMPLES), R, C> result;                                               \
+  template <typename T, int R, int C, typename S = __decltype(F SAMPLES)>                     \
+  matrix<S, R, C> F PARAMETERS {                                                              \
+    matrix<S, R, C> result;                                                                   \
     P_FOR(i, R, P_FOR(j, C, result[i][j] = F ELEMENTS))                                       \
     return result;                                                                            \
   }

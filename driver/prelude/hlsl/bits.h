@@ -45,9 +45,10 @@ template <typename T> typename __only_if<__is_class(T), T>::type select(bool con
 }
 
 //: reversebits firstbitlow
-P_INTEGERS(P_UNARY, reversebits, elementwise_bitreverse)
+#define P_REVERSE_SIGNED(T, N, ...) inline T##N reversebits(T##N x) { return reversebits((u##T##N)x); }
+P_UNSIGNED(P_UNARY, reversebits, elementwise_bitreverse) P_SIGNED(P_REVERSE_SIGNED)
 P_INTEGERS(P_GIVES, uint, firstbitlow, hlsl_elementwise_firstbitlow)
-P_MATRIX1(reversebits) P_MATRIX1(firstbitlow)
+P_OTHERS1(reversebits, integer) P_OTHERS1(firstbitlow, integer)
 
 //: countbits firstbithigh
 // The builtin behind firstbithigh counts from the top bit, as DXIL does; HLSL counts from the
@@ -60,7 +61,7 @@ P_MATRIX1(reversebits) P_MATRIX1(firstbitlow)
     bool##N none = fromTop == ~0u;                                                            \
     return select(none, fromTop, fromBottom);                                                 \
   }
-P_INTEGERS(P_BIT_COUNTS) P_MATRIX1(countbits) P_MATRIX1(firstbithigh)
+P_INTEGERS(P_BIT_COUNTS) P_OTHERS1(countbits, integer) P_OTHERS1(firstbithigh, integer)
 
 //: AddUint64
 P_BINARY(uint, 2, AddUint64, hlsl_adduint64)

@@ -10,7 +10,9 @@ P_IS(hlsl_dot4add_i8packed) int dot4add_i8packed(uint, uint, int);
 P_IS(hlsl_dot4add_u8packed) uint dot4add_u8packed(uint, uint, uint);
 
 //: cross normalize
-P_BINARY(half, 3, cross, hlsl_crossf16) P_BINARY(float, 3, cross, hlsl_crossf32) P_MIXED2(cross, float)
+P_BINARY(half, 3, cross, hlsl_crossf16) P_BINARY(float, 3, cross, hlsl_crossf32)
+template <typename A, typename B, typename T = vector<typename __parts<__common<__as_float, A, B> >::scalar, 3> >
+T cross(A a, B b) { return cross((T)a, (T)b); }
 P_FLOATS(P_UNARY, normalize, hlsl_normalize) P_MIXED1(normalize, float)
 
 //: length distance
@@ -109,9 +111,18 @@ P_OPERATION(greater, int, >) P_OPERATION(at_most, int, <=) P_OPERATION(at_least,
 template <typename T, int R, int C> T __element_of(P_M m, int i, int j) { return m[i][j]; }
 template <typename T> typename __only_if<__is_arithmetic(T), T>::type __element_of(T x, int, int) { return x; }
 template <typename Operation, typename A, typename B, typename M = __common<__as_number, A, B>,
-          typename T = P_SCALAR_OF(M), int R = __parts<M>::rows, int C = __parts<M>::columns>
-auto __each(A a, B b) -> matrix<__decltype(Operation::apply((T)0, (T)0)), R, C> {
-  matrix<__decltype(Operation::apply((T)0, (T)0)), R, C> result;
+          typename T = P_SCALAR_OF(M), int R = __parts<M>::rows, int C = __parts<M>::columns,
+          typename S = __decltype(Operation::apply((T)0, (T)0))>
+matrix<S, R, C> __each(A a, B b) {
+  matrix<S, R, C> result;
   P_FOR(i, R, P_FOR(j, C, result[i][j] = Operation::apply((T)__element_of(a, i, j), (T)__element_of(b, i, j))))
   return result;
+}
+
+//: __increment
+template <typename T> T __increment(inout T value, int by, bool givesNew) {
+  T old = value;
+  value = old + (P_SCALAR_OF(T))by;
+  if (givesNew) return value;
+  return old;
 }

@@ -20,13 +20,15 @@ pub const HOW_TO_GET_23: &str = "install clang 23 with `scripts/setup`, or with 
 const VERSIONS: std::ops::Range<u32> = 22..32;
 
 /// Where they differ from dxc's, clang's warnings would fail a shader under -WX.
-const WARNINGS: [&str; 7] = [
+const WARNINGS: [&str; 9] = [
     "-Wno-conversion",
     "-Wno-hlsl-dxc-compatability",
     "-Wno-hlsl-implicit-binding",
     "-Wno-hlsl-extensions",
     "-Wno-unknown-attributes",
     "-Wno-microsoft",
+    "-Wno-vla",
+    "-Wno-gnu-folding-constant",
     "-Wno-nonportable-include-path",
 ];
 

@@ -89,6 +89,10 @@ impl<'a> Source<'a> {
     /// Reads what [`Self::translate`] gave.
     pub fn read_module(&self, bitcode: &[u8]) -> Result<Module, Diagnostics> {
         dialects::read(bitcode, &self.name()).map_err(|errors| {
+            let cause = self.adapted.borrow().as_ref().and_then(Adapted::cause_of_invalid_ir);
+            if let Some(cause) = cause {
+                return self.quote_line(cause).into();
+            }
             let causes = errors.into_iter().map(|error| error.message.clone());
             causes.fold(self.fault_of_clang("made invalid IR of"), Diagnostic::note).into()
         })

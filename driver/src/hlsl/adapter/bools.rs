@@ -1,6 +1,8 @@
 //! Clang computes with the components of a bool vector in one bit, and gives a comparison of
 //! vectors all ones where it holds. The mends of the IR see only what clang has not folded.
 
+use llvm::diagnostic::Diagnostic;
+
 use super::declarations::Declaration;
 use super::types::Shape;
 use crate::hlsl::HlslOptions;
@@ -92,4 +94,15 @@ pub fn count_as_numbers(tree: &Tree<'_>, edits: &mut Edits) {
     }
     // One bit of all ones is 1, in the type that clang has accepted.
     masks.into_iter().for_each(|range| edits.wrap(range, "((", ") & 1)"));
+}
+
+/// Clang gives the elements of such a matrix 32 bits in some places, and one in others.
+pub fn refuse_matrix(tokens: &Tokens) -> Option<Diagnostic> {
+    let is_bools = |&at: &usize| match Shape::of_word(tokens.text(at)) {
+        Some(shape) => shape.is_matrix() && shape.scalar == "bool",
+        None => tokens.text(at) == "matrix" && tokens.text(at + 2) == "bool",
+    };
+    let error =
+        tokens.error(tokens.all().find(is_bools)?, "clang makes invalid IR of a matrix of `bool`");
+    Some(error.help("use a matrix of `int`, or an array of vectors"))
 }

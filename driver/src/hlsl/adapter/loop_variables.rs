@@ -53,7 +53,7 @@ fn is_used_before_declared(tokens: &Tokens, name: &str, mut at: usize, end: usiz
 }
 
 /// The token after the statement that begins at `at`.
-fn statement_end(tokens: &Tokens, at: usize) -> Option<usize> {
+pub fn statement_end(tokens: &Tokens, at: usize) -> Option<usize> {
     let after_brackets = |open: usize| Some(tokens.partner(open)? + 1);
     match tokens.text(at) {
         "{" => after_brackets(at),

@@ -9,8 +9,10 @@ mod bit_fields;
 mod bools;
 mod const_methods;
 mod declarations;
+mod increments;
 mod keywords;
 mod literals;
+mod loop_bounds;
 mod loop_variables;
 mod matrix_loads;
 mod matrix_operators;
@@ -23,9 +25,10 @@ mod short_circuits;
 mod spellings;
 mod thread_ids;
 mod types;
+mod vector_constants;
 
 use dxil_passes::dialects::clang_hlsl::mends::Keywords;
-use llvm::diagnostic::Fallible;
+use llvm::diagnostic::{Diagnostic, Fallible};
 
 use self::matrix_order::Order;
 use self::types::Shape;
@@ -60,9 +63,14 @@ impl Adapted {
         })?;
         it.rewrite(|it, edits| {
             spellings::default_arguments(&it.tokens, edits);
+            spellings::name_shared_structs(&it.tokens, edits);
             if options.language_year() < 2021 {
                 loop_variables::hoist(&it.tokens, edits);
             }
+            Ok(())
+        })?;
+        it.rewrite(|it, edits| {
+            loop_bounds::count_rounds(&it.tokens, edits);
             Ok(())
         })?;
         it.rewrite(|it, edits| {
@@ -83,6 +91,9 @@ impl Adapted {
         atomics::on_components(&self.tokens, tree, &mut edits);
         const_methods::mark(&self.tokens, messages, &mut edits);
         matrix_operators::call_functions(&self.tokens, tree, &mut edits);
+        increments::add_one(&self.tokens, tree, &mut edits);
+        vector_constants::mark(&self.tokens, messages, &mut edits);
+        overloads::prefer_own(&self.tokens, messages, &mut edits);
         overloads::avoid_truncation(&self.tokens, tree, &mut edits);
         let is_changed = !edits.is_empty();
         edits.apply(&mut self.tokens);
@@ -109,6 +120,11 @@ impl Adapted {
         })
     }
 
+    /// The error for a construct that is known to make clang's IR invalid.
+    pub fn cause_of_invalid_ir(&self) -> Option<Diagnostic> {
+        bools::refuse_matrix(&self.tokens)
+    }
+
     fn rewrite(&mut self, find: impl FnOnce(&mut Self, &mut Edits) -> Fallible) -> Fallible {
         let mut edits = Edits::default();
         find(self, &mut edits)?;
@@ -130,6 +146,7 @@ pub fn may_be_needed(raw: &Tokens, options: &HlslOptions) -> bool {
     raw.has(|text| matches!(text, "##" | "pack_matrix"))
         || (raw.has(|text| text == "define") && raw.has(takes_part))
         || (options.language_year() < 2021 && raw.has(|text| text == "for"))
+        || loop_bounds::may_be_there(raw)
         || needs_types(raw, options)
         || !Adapted::new(raw.clone(), options).is_ok_and(|adapted| !adapted.is_changed)
 }

@@ -64,3 +64,12 @@ pub fn default_arguments(tokens: &Tokens, edits: &mut Edits) {
         }
     }
 }
+
+/// Clang wants the type of a groupshared variable to have a name.
+pub fn name_shared_structs(tokens: &Tokens, edits: &mut Edits) {
+    for at in tokens.find(|text| text == "struct") {
+        if tokens.before(at) == "groupshared" && tokens.text(at + 1) == "{" {
+            edits.append(at, format!("__shared_{at}"));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Clang has no `++` or `--` for a matrix, or for a vector of floats.
+
+use super::types::Shape;
+use crate::hlsl::edits::Edits;
+use crate::hlsl::tokens::Tokens;
+use crate::hlsl::tree::{Node, Tree};
+
+pub fn add_one(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
+    tree.of_kind(&["RecoveryExpr"]).for_each(|node| _ = rewrite(tokens, node, edits));
+}
+
+fn rewrite(tokens: &Tokens, node: Node<'_>, edits: &mut Edits) -> Option<()> {
+    let operand = node.child(0).filter(|_| node.child(1).is_none())?;
+    Shape::of(operand).filter(|shape| shape.lanes > 0)?;
+    let range = operand.range()?;
+    let is_prefix = node.start() + 1 == range.start;
+    let operator = if is_prefix { node.start() } else { range.end };
+    let step = match tokens.text(operator) {
+        "++" => 1,
+        "--" => -1,
+        _ => return None,
+    };
+    edits.replace(operator, "");
+    edits.wrap(range, "::hlsl::__increment(", format!(", {step}, {is_prefix})"));
+    Some(())
+}
