@@ -110,6 +110,25 @@ class WithAnyClang(HlslCase):
         outside = "int f(uint4 a, uint2 b) { return 1; } int f(int4 a, int4 b) { return 2; }"
         self.check("put(f(w, w));", [2], outside)
 
+    def test_a_count_of_unrolling_ends_its_loop(self) -> None:
+        body = """uint k, sum = 0; [unroll(3)] for (k = 0; k < u; k++) { if (k == 1) continue; sum += k; } put(sum); put(k);
+            k = 0; [unroll(9)] while (k < u) k++; put(k); k = 0; [unroll(2)] do k++; while (k < u); put(k);"""
+        self.check(body, [2, 3, 7, 2])
+
+    def test_a_vector_of_floats_is_incremented(self) -> None:
+        self.check("float2 a[2] = {v}; uint k = 0; put((a[k++]++).y); put((--a[k]).x); put(a[0].y); put(k);", [2, 2, 3, 1])
+
+    def test_functions_take_signed_bits_enums_and_long_vectors(self) -> None:
+        body = "put(reversebits(i)); put(countbits(u > 1)); put(max(FIVE, i)); put(cross(v, w).y);"
+        self.check(body, [-(2**30), 1, 5, -2], "enum Count { FIVE = 5 };")
+
+    def test_a_shader_may_define_a_function_of_the_library(self) -> None:
+        self.check("put(pow(v.y, v.z)); put(pow(v.xy, v.xy).x);", [5, 1], "float pow(float a, float b) { return a + b; }")
+
+    def test_a_constant_vector_gives_sizes(self) -> None:
+        outside = "static const uint2 TILE = uint2(2, 3); static const uint AREA = TILE.x * TILE.y;"
+        self.check("float cells[AREA]; put(sizeof(cells));", [24], outside)
+
     def test_spellings_of_dxc(self) -> None:
         body = "min16float P_M = 2; unsigned int2 sample = u; vector x = v; put(P_M * sample.y + x.w); put(1.#INF > u);"
         self.check(body + "put(__HLSL_VERSION + __hlsl_dx_compiler);", [18, 1, 2022])
@@ -126,6 +145,13 @@ class WithClang23(HlslCase):
             put((m * m)[0][1]); put((row * row)[0][1]); put((12 / m)[1][0]); put((-m)[1][1]); put((m > 2)[1][0]);
             put(max(m, 3)[0][1]); put(any(m - 1)); put((m * u + 1)[1][1]);"""
         self.check(body, [4, 16, 4, -4, 1, 3, 1, 29])
+
+    def test_the_result_of_a_function_is_a_matrix_like_others(self) -> None:
+        body = "float2x2 m = float2x2(v); m++; put((m * (m > 3))[1][0]); put((abs(int2x2(w)) * 0.5)[1][1]);"
+        self.check(body, [4, 1.5])
+
+    def test_a_groupshared_struct_needs_no_name(self) -> None:
+        self.check("cells[1].k = u; put(cells[w.y].k);", [7], "groupshared struct { uint k; } cells[2];")
 
     def test_a_row_has_components(self) -> None:
         body = "float2x2 m = float2x2(v); uint k = m[1].x; m[0].y += (m[1]).yx.x; put(k); put(m[0][1]);"

@@ -25,6 +25,18 @@ fn mirrors_the_tree_with_the_bytes_of_single_runs_at_any_job_count() {
 }
 
 #[test]
+fn warns_of_clang_22_once() {
+    let folder = Folder::new();
+    for name in ["a", "b", "c", "d"] {
+        folder.write(format!("in/{name}.hlsl"), "[numthreads(1, 1, 1)] void main() {}");
+    }
+    let run = folder.run(&["in", "-o", "out", "-j4", "-Tcs_6_0", "--clang=clang-22"]);
+    assert_eq!(run.stderr.matches("warning: clang 22").count(), 1, "{}", run.stderr);
+    assert_eq!(run.stderr.matches(".hlsl:").count(), 1, "{}", run.stderr);
+    run.succeeds();
+}
+
+#[test]
 fn a_bad_file_costs_only_itself_and_keeps_its_old_output() {
     let folder = Folder::new();
     folder
