@@ -65,6 +65,8 @@ impl Observer for Vec<Diagnostic> {
 pub struct Compiler {
     /// Replaces the input's triple.
     pub triple: Option<String>,
+    /// The function of a module that is to be its only entry point.
+    pub entry: Option<String>,
     /// With it the input is a module of kernels, and `triple` is only what to compile for.
     pub kernel: Option<KernelOptions>,
     pub options: Options,
@@ -92,6 +94,7 @@ impl Default for Compiler {
     fn default() -> Self {
         Self {
             triple: None,
+            entry: None,
             kernel: None,
             options: Options::default(),
             drops_fast_math: false,
@@ -168,6 +171,11 @@ impl Compiler {
 
         let bytes = source
             .map_or(Ok(()), |source| source.adapt(&mut module, &cx))
+            .and_then(|()| {
+                self.entry
+                    .as_ref()
+                    .map_or(Ok(()), |name| dialects::choose_entry(&mut module, &cx, name))
+            })
             .and_then(|()| self.run_steps(&mut module, &cx, observer))
             .and_then(|()| self.emit(&module, &cx, format));
         cx.take_warnings().into_iter().for_each(|warning| observer.warn(warning));

@@ -12,6 +12,7 @@ fn generated_pages_are_current() {
     let pages = [
         ("docs/passes.md", manual::passes()),
         ("docs/intrinsics.md", manual::intrinsics()),
+        ("docs/ops.md", manual::ops()),
         ("docs/limits.md", manual::limits()),
     ];
     for (name, text) in pages {

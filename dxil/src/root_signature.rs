@@ -139,6 +139,13 @@ fn visibility_and_denial(stage: Stage) -> (u32, u32) {
     }
 }
 
+/// What a root signature lacks if a shader takes a resource of this class straight from its heap.
+pub fn check_heap(root: &RootSignature, class: Class) -> Option<String> {
+    let (flag, name) =
+        if class == Class::Sampler { (0x800, "SAMPLER") } else { (0x400, "CBV_SRV_UAV") };
+    (root.flags & flag == 0).then(|| format!("the shader indexes a descriptor heap, so its RootFlags need {name}_HEAP_DIRECTLY_INDEXED ({flag:#x})"))
+}
+
 /// The resources of a shader that its root signature does not serve.
 pub fn check_bindings<'r>(
     root: &RootSignature,

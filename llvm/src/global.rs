@@ -214,6 +214,19 @@ impl<'a> Editor<'a> {
         Some(Function(Value::new(function)))
     }
 
+    /// The same, but `None` also if the intrinsic has no overload of this type.
+    pub fn try_declare_intrinsic(
+        &self,
+        name: &str,
+        function_type: Type<'a>,
+    ) -> Option<Function<'a>> {
+        assert!(function_type.kind() == TypeKind::Function);
+        let id = Some(llvm!(LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len())))
+            .filter(|&id| id != 0)?;
+        Value::optional(llvm!(shim::declare_intrinsic(self.module, id, function_type.0)))
+            .map(Function)
+    }
+
     /// Runs `declare` only the first time that this edit meets the key and the type.
     pub fn declare_once(
         &self,

@@ -1,10 +1,12 @@
 //! The pages of the manual that are generated from the tables.
 
-use dxil::ops::OPS;
+use dxil::ops::{OPS, Op, Shape};
+use dxil::{Stage, Stages};
 
 use crate::context::Pass;
+use crate::context::intrinsic_forms::{self, LEGEND};
 use crate::context::limits;
-use crate::context::op_calls::{LOWERINGS, lowering};
+use crate::context::op_calls::lowering;
 use crate::ir::{Intrinsic, Support};
 use crate::pipeline::{self, DXIL};
 use crate::targets::{AMDGPU, SPIRV};
@@ -35,7 +37,6 @@ pub fn passes() -> String {
 }
 
 pub fn intrinsics() -> String {
-    let has_op = |which| lowering(which).is_some();
     let list = |wanted: &dyn Fn(Intrinsic) -> bool| {
         let mut names: Vec<_> =
             Intrinsic::all().filter(|&which| wanted(which)).map(short_name).collect();
@@ -45,33 +46,79 @@ pub fn intrinsics() -> String {
     };
     let is_compiled =
         |which: Intrinsic| matches!(which.support(), Support::LaneWise | Support::Whole);
-    let expanded =
-        list(&|which| is_compiled(which) && !has_op(which) && which != Intrinsic::AmdgcnPermute);
-    let [dropped, identities, not_yet] = [Support::Dropped, Support::Identity, Support::NotYet]
-        .map(|support| list(&|which| which.support() == support));
-    let rows = OPS.iter().map(|op| {
-        let from: Vec<_> =
-            LOWERINGS.iter().filter(|row| row.1 == op.code).map(|row| short_name(row.0)).collect();
-        format!(
-            "| {} | {} | 6.{} | {} | {} |\n",
-            op.code as u32,
-            op.name,
-            op.since,
-            op.overloads.names(),
-            from.join(", ")
-        )
+    let general = list(&|which| {
+        is_compiled(which) && !which.is_directx() && which != Intrinsic::AmdgcnPermute
     });
+    let [dropped, identities] = [Support::Dropped, Support::Identity]
+        .map(|support| list(&|which| which.support() == support));
+    let row = |which| {
+        let op = lowering(which)
+            .map_or("expanded".into(), |(op, _)| format!("{} {}", op.code as u32, op.name));
+        Some(format!("| {} | `{}` | {op} |\n", short_name(which), intrinsic_forms::form(which)?))
+    };
+    let mut rows: Vec<_> = Intrinsic::all().filter_map(row).collect();
+    rows.sort();
     format!(
         "{GENERATED}\n# Intrinsics\n\n\
          Names lack their `llvm.` prefix and the suffixes of their types; `#` stands for a digit. Any\n\
-         intrinsic that is not listed is an error.\n\n\
-         ## With a DXIL op\n\n\
-         Vectors are split, and other widths and `half` are expanded. A function of `double` that has no\n\
-         such overload is an error, except for rounding, square roots and tests of class.\n\n\
-         | Code | Op | From model | Overloads | Intrinsics |\n|---|---|---|---|---|\n{}\n\
-         ## Expanded\n\n{expanded}\n\n## Dropped as hints\n\n{dropped}\n\n\
-         ## Replaced by their operand\n\n{identities}\n\n## Not supported yet\n\n{not_yet}\n",
-        rows.collect::<String>()
+         intrinsic that is not listed is an error. Text need not declare those of DirectX.\n\n\
+         ## DirectX\n\n\
+         {LEGEND}. Vectors are split, and other widths and `half` are\n\
+         expanded. `n` is the number of a texture's coordinates, and `d` the same without a layer; one\n\
+         of them is a scalar. [ops.md](ops.md) has the ops' overloads, stages and shader models.\n\n\
+         | Intrinsic | Type | Op |\n|---|---|---|\n{}\n\
+         ## LLVM's own\n\nThese have the types that LLVM's language reference gives.\n\n{general}\n\n\
+         ## Dropped as hints\n\n{dropped}\n\n## Replaced by their operand\n\n{identities}\n",
+        rows.concat()
+    )
+}
+
+pub fn ops() -> String {
+    let spell = |shape| match shape {
+        Shape::Void => "void".into(),
+        Shape::Overload => "T".into(),
+        Shape::Pointer => "ptr".into(),
+        Shape::Lane => "the scalar of T".into(),
+        Shape::EachLane(bits) | Shape::Int(bits) => format!("i{bits}"),
+        Shape::Half => "half".into(),
+        Shape::Float => "float".into(),
+        Shape::Double => "double".into(),
+        Shape::Handle => "%Handle".into(),
+        Shape::Opaque(name) | Shape::Struct(name, _) => format!("%{name}"),
+        Shape::Loaded => "%ResRet.T".into(),
+        Shape::Four => "%fourT".into(),
+        Shape::Position => "%SamplePos".into(),
+        Shape::Row => "%CBufRet.T".to_owned(),
+    };
+    let row = |op: &Op| {
+        let operands: Vec<_> = op
+            .family
+            .operands
+            .iter()
+            .map(|it| format!(", {} {}", spell(it.shape), it.name))
+            .collect();
+        let stages = (0..)
+            .map_while(Stage::from_number)
+            .filter(|&it| op.stages.has(it) && op.stages != Stages::EVERY);
+        format!(
+            "| {} | {} | `{} {}(i32{})` | {} | 6.{} | {} |\n",
+            op.code as u32,
+            op.name,
+            spell(op.family.result),
+            op.family.name,
+            operands.concat(),
+            op.overloads.names(),
+            op.since,
+            stages.map(Stage::name).collect::<Vec<_>>().join(", ")
+        )
+    };
+    format!(
+        "{GENERATED}\n# Ops\n\n\
+         Any input may call these. A function's name is `dx.op.`, the name below, and the suffix of its\n\
+         overload `T`, such as `.f32` or `.struct.Payload`. Its first operand is the code. A type's name begins\n\
+         with `dx.types.`. An op without stages is for all.\n\n\
+         | Code | Op | Function | Overloads | From model | Stages |\n|---|---|---|---|---|---|\n{}",
+        OPS.iter().map(row).collect::<String>()
     )
 }
 

@@ -5,10 +5,13 @@ use crate::control_flow::{exits, untangle};
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::dialects::clang_hlsl::{self, cbuffers};
 use crate::dialects::dxil::adopt;
+use crate::dialects::newer_llvm::effects;
 use crate::dialects::{kernels, math_library};
 use crate::ir::{FastMath, Module, OrderedMap, Rewrite};
 use crate::memory::Scope;
-use crate::normalize::{check, check_types, constructors, hints, inline, linkage, optimizer};
+use crate::normalize::{
+    check, check_types, constructors, hints, inline, linkage, offsets, optimizer,
+};
 use crate::resources::{forward, implicit_binding, merge, repeat, validate};
 use crate::{emit, expand, lower, memory, retype, targets, upstream};
 
@@ -28,6 +31,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     // It reads the fast-math flags that are stripped below.
     &pass("dxil-kernel-builtins", |m, cx| if_kernel(m, cx, kernels::builtins::run), "Replaces the built-in functions of OpenCL, CUDA and HIP, and Rust's panics."),
     &pass("dxil-link-math", |m, _| math_library::link(m), "Links the math functions that a kernel calls, and the transcendental functions of doubles."),
+    &pass("dxil-bind-heap-handles", |m, _| effects::bind_heap_handles(m), "Makes each handle from a descriptor heap an element of one array without a bound."),
     &pass("dxil-strip-hints", |m, _| hints::strip(m), "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata. Wave operations stay in the loops that their tokens name."),
     &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
     &pass("dxil-kernel-name", |m, cx| if_kernel(m, cx, |m, _| kernels::entry::take_name(m)), "Gives the kernel's name to the entry point."),
@@ -40,6 +44,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     // Most constructors do nothing once their handles are forwarded.
     &pass("dxil-run-constructors", constructors::run, "Runs the global constructors in the exports of a library."),
     &pass("dxil-optimize", optimize, "With `-O1` to `-O3` on HLSL, runs LLVM's optimizer. Where the threads of a wave work together, it changes no branch."),
+    &pass("dxil-unroll-for-offsets", offsets::run, "Unrolls loops if a sample's offset is no constant."),
     &pass("dxil-lane-permutes", expand::permute::run, "Turns `__ds_bpermute` calls, and wave reads of any type, into wave reads of words."),
     &LEGALIZE_CONTROL_FLOW,
     // It may put any value into a phi, so pointers and vectors must still be allowed.

@@ -10,7 +10,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
 use super::kernel::{KernelArguments, SharedArguments};
 use super::report::{Failure, ensure_usage};
-use super::{spelling, watch};
+use super::{report, spelling, watch};
 use crate::compiler::Format;
 use crate::{hlsl, input};
 
@@ -101,6 +101,10 @@ pub struct Arguments {
     #[arg(long, hide = true)]
     pub worker: bool,
 
+    /// What -E names, if no input is a source.
+    #[arg(skip)]
+    pub module_entry: Option<String>,
+
     #[command(flatten, next_help_heading = "Watching the passes")]
     pub watch: watch::WatchOptions,
 
@@ -162,9 +166,18 @@ impl Arguments {
             arguments.verify = false;
             arguments.passes.push("verify".into());
         }
-        let Self { inputs, triple, hlsl, kernel, .. } = &arguments;
+        let Self { inputs, triple, kernel, .. } = &arguments;
         if !kernel.check(inputs, triple.is_some()).map_err(Failure::Usage)? {
-            hlsl.check(inputs).map_err(Failure::Usage)?;
+            let is_module = |path: &PathBuf| {
+                input::has_extension(path, &["ll", "bc"]) || input::is_container(path)
+            };
+            if inputs.iter().all(is_module) {
+                let (profile, entry) = arguments.hlsl.take_profile_and_entry();
+                arguments.triple =
+                    profile.map(|it| triple_of(&it)).transpose()?.or(arguments.triple);
+                arguments.module_entry = entry;
+            }
+            arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
         }
         Ok(arguments)
     }
@@ -198,4 +211,14 @@ impl Arguments {
         );
         Ok(())
     }
+}
+
+fn triple_of(profile: &str) -> Result<String> {
+    let parts = profile
+        .split_once("_6_")
+        .and_then(|(stage, model)| dxil::Stage::from_profile(stage).zip(model.parse::<u32>().ok()));
+    let (stage, model) = parts.ok_or_else(|| {
+        report::usage(format!("`{profile}` is no profile"), "give one such as `-T cs_6_6`")
+    })?;
+    Ok(format!("dxil-pc-shadermodel6.{model}-{}", stage.name()))
 }

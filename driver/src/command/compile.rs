@@ -43,6 +43,7 @@ impl<'a> FileCompiler<'a> {
         let kernel = arguments.kernel.options(&arguments.inputs);
         let compiler = Compiler {
             triple: arguments.triple.clone().or(kernel.as_ref().and(arguments.kernel.triple())),
+            entry: arguments.module_entry.clone(),
             kernel,
             options: Options { no_carry_ops: arguments.no_carry_ops, ..Options::default() },
             drops_fast_math: arguments.hlsl.ieee_strict,

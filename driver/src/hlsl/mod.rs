@@ -87,8 +87,9 @@ impl HlslOptions {
     pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
         match inputs.iter().find(|input| self.applies_to(input)) {
             None if !self.arguments().is_empty() || !self.preprocessor_arguments().is_empty() => {
-                Err(error!("there are options for HLSL, but no input is HLSL")
-                    .help("HLSL needs -T; for LLVM IR, -mtriple gives the stage and the model"))
+                Err(error!("there are options for HLSL, but no input is HLSL").help(
+                    "HLSL needs -T; of these options, a .ll or .bc file takes only -T and -E",
+                ))
             }
             Some(first) if !self.has_profile() => {
                 Err(error!("`{}` is HLSL, which needs a profile", input::name(first))
@@ -96,6 +97,11 @@ impl HlslOptions {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Takes out -T and -E, which have a meaning for IR too.
+    pub fn take_profile_and_entry(&mut self) -> (Option<String>, Option<String>) {
+        (self.profile.take(), self.entry.take())
     }
 
     pub fn optimization_level(&self) -> u8 {

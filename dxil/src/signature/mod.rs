@@ -191,6 +191,12 @@ impl Semantic {
         Self::try_read_from_bytes(&number.to_ne_bytes()).ok()
     }
 
+    /// The system value of this name, whatever its capitals.
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        let mut all = (0..=Self::CullPrimitive as u32).filter_map(Self::from_number);
+        all.find(|it| it.name().is_some_and(|own| own.as_bytes().eq_ignore_ascii_case(name)))
+    }
+
     /// `None` for an arbitrary one.
     pub fn name(self) -> Option<String> {
         (self != Self::Arbitrary).then(|| format!("SV_{self:?}"))

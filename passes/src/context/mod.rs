@@ -2,6 +2,7 @@
 //! resources and [`Program`](dxil::Program) look in a module.
 
 pub mod handles;
+pub mod intrinsic_forms;
 pub mod limits;
 pub mod metadata;
 pub mod op_calls;
@@ -10,7 +11,9 @@ pub mod pointees;
 mod render;
 pub mod resource;
 pub mod root_signature;
+pub mod semantics;
 pub mod target;
+pub mod texture_calls;
 
 use std::cell::RefCell;
 

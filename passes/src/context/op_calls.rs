@@ -5,6 +5,7 @@ use dxil::ops::barrier::{DEVICE, GROUPSHARED, SYNC};
 use dxil::ops::{Effects, Family, Misuse, Op, Opcode as O, Overloads, Shape};
 
 use super::Target;
+use super::texture_calls::TextureCall;
 use crate::ir::{AtomicOp, Editor, Function, Intrinsic as I, Promise, Type, TypeKind, Value, View};
 
 pub const PRECISE: &str = "dx.precise";
@@ -84,6 +85,10 @@ pub static LOWERINGS: &[(I, O, &[u32])] = &[
     (I::AllBarrier, O::Barrier, &[GROUPSHARED | DEVICE]),
     (I::AllBarrierSync, O::Barrier, &[GROUPSHARED | DEVICE | SYNC]),
     (I::Discard, O::Discard, &[]),
+    (I::LoadInput, O::LoadInput, &[]),
+    (I::StoreOutput, O::StoreOutput, &[]),
+    (I::SampleIndex, O::SampleIndex, &[]),
+    (I::HandleFromHeap, O::CreateHandleFromHeap, &[]),
     (I::DdxCoarse, O::DerivCoarseX, &[]),
     (I::DdyCoarse, O::DerivCoarseY, &[]),
     (I::DdxFine, O::DerivFineX, &[]),
@@ -150,7 +155,11 @@ pub static LOWERINGS: &[(I, O, &[u32])] = &[
 
 /// The first op that an intrinsic becomes, and the constants that follow its arguments.
 pub fn lowering(which: I) -> Option<(&'static Op, &'static [u32])> {
-    LOWERINGS.iter().find(|row| row.0 == which).map(|&(_, code, constants)| (code.op(), constants))
+    let plain = LOWERINGS
+        .iter()
+        .find(|row| row.0 == which)
+        .map(|&(_, code, constants)| (code.op(), constants));
+    plain.or_else(|| Some((TextureCall::of(which)?.code.op(), &[])))
 }
 
 /// The op that an instruction calls.

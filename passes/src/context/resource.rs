@@ -4,6 +4,7 @@ use dxil::{Binding, Class, ComponentType, Kind, Resource, ResourceFlags};
 
 use crate::context::limits;
 use crate::context::target::Target;
+use crate::context::texture_calls::TextureCall;
 use crate::diagnostic::{Fallible, error};
 use crate::ir::prelude::*;
 use crate::ir::{Intrinsic, Map, OrderedMap, Type, TypeKind, Value, View};
@@ -14,6 +15,10 @@ pub const REGISTER: u32 = 1;
 pub const COUNT: u32 = 2;
 pub const INDEX: u32 = 3;
 pub const NAME: u32 = 4;
+
+/// The space and the register of the one unbounded range that stands for a descriptor heap, so that
+/// passes treat its handles as they treat an array's. No real binding can have them.
+pub const HEAP: u32 = u32::MAX;
 
 /// The module flag that says that groups order their plain loads and stores for each other.
 /// Direct3D shows those to other groups only in a globally coherent resource.
@@ -43,6 +48,10 @@ pub struct HandleType<'a> {
     pub element: Type<'a>,
     pub rasterizer_ordered: bool,
     pub signed: bool,
+    /// Of a multisampled texture; 0 if the application chooses.
+    pub samples: u32,
+    /// Whether the type says that a sampler compares. Its uses may say so too.
+    pub compares: bool,
 }
 
 impl<'a> HandleType<'a> {
@@ -55,18 +64,31 @@ impl<'a> HandleType<'a> {
                 Some(TypeKind::Int(8) | TypeKind::Void) => Kind::RawBuffer,
                 _ => Kind::StructuredBuffer,
             },
-            "dx.Texture" => ty
+            name @ ("dx.Texture" | "dx.MSTexture") => ty
                 .target_int(3)
                 .and_then(Kind::from_number)
-                .filter(|k| k.is_texture())
+                .filter(|kind| {
+                    kind.is_texture() && kind.is_multisampled() == (name == "dx.MSTexture")
+                })
                 .ok_or_else(malformed)?,
             "dx.CBuffer" => Kind::CBuffer,
-            "dx.Sampler" => return Err(error!("samplers are not supported yet")),
-            "dx.MSTexture" | "dx.FeedbackTexture" => {
-                return Err(error!("multisampled and feedback textures are not supported yet"));
+            "dx.Sampler" => {
+                let (class, kind, element) = (Class::Sampler, Kind::Sampler, ty.with_bits(32));
+                return Ok(Self {
+                    class,
+                    kind,
+                    element,
+                    rasterizer_ordered: false,
+                    signed: false,
+                    samples: 0,
+                    compares: flag(0),
+                });
             }
-            name if name.starts_with("dx.") && name.contains("Acceleration") => {
-                return Err(error!("ray tracing is not supported yet"));
+            name if name == "dx.FeedbackTexture"
+                || (name.starts_with("dx.") && name.contains("Acceleration")) =>
+            {
+                return Err(error!("no intrinsic takes a `{ty}`")
+                    .help("declare it in `!dx.resources` and use it with `dx.op` calls, as the manual's page on front ends shows"));
             }
             _ => return Err(malformed()),
         };
@@ -81,7 +103,17 @@ impl<'a> HandleType<'a> {
             _ if flag(0) => Class::Uav,
             _ => Class::Srv,
         };
-        Ok(Self { class, kind, element, rasterizer_ordered: flag(1), signed: flag(2) })
+        let samples = ty.target_int(1).filter(|_| kind.is_multisampled());
+        let rasterizer_ordered = flag(1) && samples.is_none();
+        Ok(Self {
+            class,
+            kind,
+            element,
+            rasterizer_ordered,
+            signed: flag(2),
+            samples: samples.unwrap_or(0),
+            compares: false,
+        })
     }
 
     /// The bytes of one element, or of the whole constant buffer.
@@ -108,18 +140,24 @@ impl<'a> HandleType<'a> {
 
     /// Whether the resource is addressed by elements, and not by bytes alone.
     pub fn has_elements(self) -> bool {
-        self.kind != Kind::RawBuffer && self.kind != Kind::CBuffer
+        !matches!(self.kind, Kind::RawBuffer | Kind::CBuffer | Kind::Sampler)
     }
 
     /// Refuses what no container can declare.
     pub fn check(self, view: View<'a>, target: Target) -> Fallible {
         let (element, size) = (self.element, self.size(view));
-        if self.kind.is_texture()
-            && (self.class != Class::Uav || self.kind.is_cube() || self.kind.is_multisampled())
-        {
-            return Err(error!("textures are not supported yet, except writable ones for atomics"));
+        if self.class == Class::Uav && self.kind.is_cube() {
+            return Err(
+                error!("a cube cannot be writable").help("bind it as an array of 2D textures")
+            );
         }
-        if self.rasterizer_ordered && !target.is_library() {
+        if self.class == Class::Uav && self.kind.is_multisampled() && target.model < 7 {
+            return Err(error!(
+                "a writable multisampled texture needs shader model 6.7, not 6.{}",
+                target.model
+            ));
+        }
+        if self.rasterizer_ordered && !target.is_library() && target.stage != dxil::Stage::Pixel {
             return Err(error!("a rasterizer-ordered resource needs a pixel shader"));
         }
         match self.kind {
@@ -133,7 +171,7 @@ impl<'a> HandleType<'a> {
                     .help("pad the element to a multiple of 4 bytes"))
             }
             Kind::StructuredBuffer => limits::STRIDE.check(size),
-            Kind::RawBuffer => Ok(()),
+            Kind::RawBuffer | Kind::Sampler => Ok(()),
             _ if self.component_type().is_some() && element.lane_count() <= 4 && size <= 16 => Ok(()),
             _ => Err(error!("a typed resource cannot have elements of type `{element}`")
                 .help("it holds up to four numbers of 16 or 32 bits, or two of 64")),
@@ -200,6 +238,11 @@ pub fn constant_operands(call: Value<'_>) -> Fallible<[u32; 3]> {
     }
 }
 
+pub fn is_from_heap(call: Value<'_>) -> bool {
+    call.intrinsic() == Some(Intrinsic::HandleFromBinding)
+        && [SPACE, REGISTER].iter().all(|&it| call.operand(it).as_u32() == Some(HEAP))
+}
+
 /// The name that a binding call gives; empty if it gives none.
 pub fn name_of(call: Value<'_>) -> Vec<u8> {
     let text = call.operand(NAME).as_global().and_then(|global| global.initializer());
@@ -225,45 +268,81 @@ impl Bound<'_> {
 pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
     let mut found = OrderedMap::default();
     let mut names = Map::default();
-    let groups_synchronize = view.has_module_flag(GROUPS_SYNCHRONIZE_FLAG);
     for call in view.calls_to(|which| which == Intrinsic::HandleFromBinding) {
-        let handle_type = HandleType::of(call.ty()).map_err(|error| error.on(call))?;
-        let operands = constant_operands(call)?;
-        let [space, lower, count] = [SPACE, REGISTER, COUNT].map(|index| operands[index as usize]);
-        let binding = Binding { class: handle_type.class, space, lower, count };
-        let name = names.entry(call.operand(NAME)).or_insert_with(|| name_of(call));
-        let resource = found.entry((binding, name.clone(), call.ty())).or_insert_with(|| {
-            let kind = handle_type.kind;
-            let mut flags = ResourceFlags::empty();
-            flags.set(ResourceFlags::RASTERIZER_ORDERED, handle_type.rasterizer_ordered);
-            let mut facts = Resource {
-                name: name.clone(),
-                id: 0,
-                binding,
-                kind,
-                flags,
-                component_type: handle_type.component_type().filter(|_| kind.is_typed()),
-                components: handle_type.element.lane_count(),
-                size: if kind.is_typed() || kind == Kind::RawBuffer {
-                    0
-                } else {
-                    handle_type.size(view) as u32
-                },
-                samples: 0,
-                mode: 0,
-            };
-            apply_keywords(view, &mut facts);
-            Bound { handle_type, facts, handles: Vec::new() }
-        });
-        resource.handles.push(call);
-        for user in call.users() {
+        if !is_from_heap(call) {
+            let name = names.entry(call.operand(NAME)).or_insert_with(|| name_of(call));
+            let calls: &mut Vec<_> =
+                found.entry((constant_operands(call)?, name.clone(), call.ty())).or_default();
+            calls.push(call);
+        }
+    }
+    let bound = found.into_iter().map(|((_, name, _), handles)| Bound::new(view, name, handles));
+    let mut resources = bound.collect::<Fallible<Vec<_>>>()?;
+    resources
+        .sort_by(|a, b| (a.facts.binding, &a.facts.name).cmp(&(b.facts.binding, &b.facts.name)));
+    for class in resources.chunk_by_mut(|a, b| a.facts.binding.class == b.facts.binding.class) {
+        (0..).zip(class).for_each(|(id, resource)| resource.facts.id = id);
+    }
+    Ok(resources)
+}
+
+/// A resource for each handle from a heap, since nothing says which of them are the same.
+pub fn collect_from_heaps<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
+    let calls = view.calls_to(|which| which == Intrinsic::HandleFromBinding).into_iter();
+    calls
+        .filter(|&call| is_from_heap(call))
+        .map(|call| Bound::new(view, Vec::new(), vec![call]))
+        .collect()
+}
+
+impl<'a> Bound<'a> {
+    /// The calls bind the same registers with the same type.
+    fn new(view: View<'a>, name: Vec<u8>, handles: Vec<Value<'a>>) -> Fallible<Self> {
+        let handle_type = HandleType::of(handles[0].ty()).map_err(|error| error.on(handles[0]))?;
+        let (kind, [space, lower, count]) = (handle_type.kind, constant_operands(handles[0])?);
+        let mut facts = Resource {
+            name,
+            id: 0,
+            binding: Binding { class: handle_type.class, space, lower, count },
+            kind,
+            flags: if handle_type.rasterizer_ordered {
+                ResourceFlags::RASTERIZER_ORDERED
+            } else {
+                ResourceFlags::empty()
+            },
+            component_type: handle_type.component_type().filter(|_| kind.is_typed()),
+            components: handle_type.element.lane_count(),
+            size: if matches!(kind, Kind::StructuredBuffer | Kind::CBuffer) {
+                handle_type.size(view) as u32
+            } else {
+                0
+            },
+            samples: handle_type.samples,
+            mode: 0,
+        };
+        apply_keywords(view, &mut facts);
+        let groups_synchronize = view.has_module_flag(GROUPS_SYNCHRONIZE_FLAG);
+        let mut compares = handle_type.compares.then_some(true);
+        for user in handles.iter().flat_map(|handle| handle.users()) {
             use Intrinsic::*;
-            resource.facts.flags |= match user.intrinsic() {
-                Some(UpdateCounter) => ResourceFlags::COUNTER,
-                Some(AtomicBinOp | AtomicCompareExchange) if user.ty().bits() == 64 => {
+            let Some(which) = user.intrinsic() else { continue };
+            let wanted = TextureCall::of(which)
+                .and_then(TextureCall::compares)
+                .filter(|_| kind == Kind::Sampler);
+            if wanted.is_some_and(|wanted| *compares.get_or_insert(wanted) != wanted) {
+                return Err(error!(
+                    "a sampler that compares cannot be used to sample or gather plainly"
+                )
+                .help("bind a sampler of each kind")
+                .on(user));
+            }
+            facts.flags |= match which {
+                UpdateCounter => ResourceFlags::COUNTER,
+                AtomicBinOp | AtomicCompareExchange if user.ty().bits() == 64 => {
                     ResourceFlags::ATOMICS_64
                 }
-                Some(LoadRawBuffer | StoreRawBuffer | LoadTypedBuffer | StoreTypedBuffer)
+                LoadRawBuffer | StoreRawBuffer | LoadTypedBuffer | StoreTypedBuffer | LoadLevel
+                | LoadMultisample | StoreTexture
                     if handle_type.class == Class::Uav
                         && (groups_synchronize || user.is_volatile()) =>
                 {
@@ -272,14 +351,9 @@ pub fn collect<'a>(view: View<'a>) -> Fallible<Vec<Bound<'a>>> {
                 _ => continue,
             };
         }
+        facts.mode = if compares == Some(true) { Resource::COMPARES } else { 0 };
+        Ok(Self { handle_type, facts, handles })
     }
-    let mut resources: Vec<_> = found.into_values().collect();
-    resources
-        .sort_by(|a, b| (a.facts.binding, &a.facts.name).cmp(&(b.facts.binding, &b.facts.name)));
-    for class in resources.chunk_by_mut(|a, b| a.facts.binding.class == b.facts.binding.class) {
-        (0..).zip(class).for_each(|(id, resource)| resource.facts.id = id);
-    }
-    Ok(resources)
 }
 
 fn apply_keywords(view: View<'_>, resource: &mut Resource) {
@@ -292,10 +366,9 @@ fn apply_keywords(view: View<'_>, resource: &mut Resource) {
         resource.flags |= ResourceFlags::GLOBALLY_COHERENT;
     }
     resource.component_type = match resource.component_type {
-        Some(F16) if says(UNorm) => Some(UNormF16),
-        Some(F16) if says(SNorm) => Some(SNormF16),
-        Some(F32) if says(UNorm) => Some(UNormF32),
-        Some(F32) if says(SNorm) => Some(SNormF32),
+        // The validator knows no normalized half, and DXC declares those as floats too.
+        Some(F16 | F32) if says(UNorm) => Some(UNormF32),
+        Some(F16 | F32) if says(SNorm) => Some(SNormF32),
         other => other,
     };
 }

@@ -3,10 +3,12 @@
 
 pub mod clang_hlsl;
 pub mod dxil;
+mod entry;
 pub mod kernels;
 pub mod math_library;
 pub mod newer_llvm;
 mod read;
 mod unreadable;
 
+pub use entry::choose_entry;
 pub use read::{read, read_container, set_triple};

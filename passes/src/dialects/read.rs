@@ -2,11 +2,11 @@
 
 use ::dxil::container::{Container, MAGIC};
 
-use super::newer_llvm::{self, attributes, compile_units, vector_alignment};
+use super::newer_llvm::{self, attributes, compile_units, text, undeclared, vector_alignment};
 use super::{dxil, unreadable};
-use crate::context::{Architecture, limits};
+use crate::context::{Architecture, intrinsic_forms, limits};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
-use crate::ir::{Module, default_layout};
+use crate::ir::{Function, Intrinsic, Module, default_layout};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
@@ -55,9 +55,22 @@ fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
     let mut parse = |bytes: &[u8]| {
         Module::parse_keeping_pointees(bytes, name, dxil::TRIPLE, &mut choose_layout)
     };
+    let mut is_respelled = false;
     let parsed = parse(&bytes).or_else(|error| {
-        let shortened = (!is_text).then(|| compile_units::shorten(&bytes)).flatten();
-        shortened.map_or(Err(error), |bytes| parse(&bytes))
+        if !is_text {
+            return compile_units::shorten(&bytes).map_or(Err(error), |bytes| parse(&bytes));
+        }
+        let Ok(text) = str::from_utf8(&bytes) else { return Err(error) };
+        is_respelled = true;
+        // An error that remains on the same line is shown as the user wrote that line.
+        let line = |error: &Diagnostic| error.position.as_ref().map(|position| position.line);
+        parse(undeclared::declare(&text::respell(text)).as_bytes()).map_err(|later| {
+            if line(&later) == line(&error) && later.message == error.message {
+                error
+            } else {
+                later
+            }
+        })
     });
     let mut module = parsed.map_err(|error| {
         let help = match is_text {
@@ -68,6 +81,9 @@ fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
     })?;
     if element_aligned {
         vector_alignment::align_as_elements(&mut module)?;
+    }
+    if is_respelled {
+        undeclared::give_types(&mut module)?;
     }
     newer_llvm::rename_clashing_intrinsics(&mut module)?;
     if module.verify().is_err() {
@@ -81,6 +97,16 @@ fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
             let error = error!("the input is not valid IR: {}", lines.next().unwrap_or_default());
             let error = lines.take(4).fold(error, Diagnostic::note);
             module.inspect(|view| {
+                let is_blamed = |it: &Function<'_>| {
+                    report.starts_with("Intrinsic")
+                        && report.lines().any(|line| line.ends_with(&format!("@{}", it.name())))
+                };
+                let advice = view
+                    .functions()
+                    .find(is_blamed)
+                    .and_then(Intrinsic::of)
+                    .and_then(intrinsic_forms::advice);
+                let error = advice.into_iter().fold(error, Diagnostic::help);
                 view.definitions()
                     .find(|f| !f.is_valid())
                     .into_iter()

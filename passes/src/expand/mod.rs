@@ -9,6 +9,7 @@ mod hlsl;
 mod integers;
 pub mod permute;
 mod special_cases;
+mod textures;
 mod vectors;
 mod widen;
 
@@ -33,8 +34,10 @@ pub fn intrinsics(module: &mut Module, cx: &Context) -> Outcome {
             if which.is_interlocked() {
                 return interlocked(b, call, which);
             }
-            let rewrite =
-                expander.buffer_access(call, which).or_else(|| expander.whole_vectors(call, which));
+            let rewrite = expander
+                .buffer_access(call, which)
+                .or_else(|| expander.texel_access(call, which))
+                .or_else(|| expander.whole_vectors(call, which));
             Ok(rewrite
                 .or_else(|| expander.hlsl(call, which).map(Rewrite::With))
                 .unwrap_or(Rewrite::Keep))

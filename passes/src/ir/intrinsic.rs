@@ -18,8 +18,6 @@ pub enum Support {
     Dropped,
     /// Stands for its first operand.
     Identity,
-    /// Needs textures, samplers, heaps or a graphics stage.
-    NotYet,
 }
 
 macro_rules! intrinsics {
@@ -152,6 +150,23 @@ intrinsics! {
         DeviceBarrier = "dx.device.memory.barrier",
         DeviceBarrierSync = "dx.device.memory.barrier.with.group.sync",
         AllBarrier = "dx.allmemory.barrier", AllBarrierSync = "dx.allmemory.barrier.with.group.sync",
+        Discard = "dx.discard", SampleIndex = "dx.sample.index",
+        LoadInput = "dx.signature.load", StoreOutput = "dx.signature.store",
+        LoadUndeclaredInput = "dx.load.input", StoreUndeclaredOutput = "dx.store.output",
+        HandleFromHeap = "dx.resource.handlefromheap",
+        GetDimensionsXY = "dx.resource.getdimensions.xy", GetDimensionsXYZ = "dx.resource.getdimensions.xyz",
+        GetLevelsX = "dx.resource.getdimensions.levels.x", GetLevelsXY = "dx.resource.getdimensions.levels.xy",
+        GetLevelsXYZ = "dx.resource.getdimensions.levels.xyz",
+        GetSamplesXY = "dx.resource.getdimensions.ms.xy", GetSamplesXYZ = "dx.resource.getdimensions.ms.xyz",
+        LoadLevel = "dx.resource.load.level", LoadMultisample = "dx.resource.load.ms",
+        StoreTexture = "dx.resource.store.texture",
+        Sample = "dx.resource.sample", SampleClamp = "dx.resource.sample.clamp",
+        SampleBias = "dx.resource.samplebias", SampleBiasClamp = "dx.resource.samplebias.clamp",
+        SampleGrad = "dx.resource.samplegrad", SampleGradClamp = "dx.resource.samplegrad.clamp",
+        SampleCmp = "dx.resource.samplecmp", SampleCmpClamp = "dx.resource.samplecmp.clamp",
+        SampleLevel = "dx.resource.samplelevel", SampleCmpLevelZero = "dx.resource.samplecmplevelzero",
+        Gather = "dx.resource.gather", GatherCmp = "dx.resource.gather.cmp",
+        CalculateLod = "dx.resource.calculate.lod", CalculateLodUnclamped = "dx.resource.calculate.lod.unclamped",
         AmdgcnPermute = "amdgcn.ds.bpermute",
     }
     Dropped {
@@ -170,16 +185,6 @@ intrinsics! {
         ArithmeticFence = "arithmetic.fence", Annotation = "annotation",
         PtrAnnotation = "ptr.annotation", ThreadLocalAddress = "threadlocal.address",
         LaunderGroup = "launder.invariant.group", StripGroup = "strip.invariant.group",
-    }
-    NotYet {
-        Discard = "dx.discard", LoadInput = "dx.load.input", StoreOutput = "dx.store.output",
-        HandleFromHeap = "dx.resource.handlefromheap", GetDimensions = "dx.resource.getdimensions",
-        LoadLevel = "dx.resource.load.level", LoadMultisample = "dx.resource.load.ms",
-        StoreTexture = "dx.resource.store.texture", Gather = "dx.resource.gather",
-        Sample = "dx.resource.sample", SampleBias = "dx.resource.samplebias",
-        SampleLevel = "dx.resource.samplelevel", SampleGrad = "dx.resource.samplegrad",
-        SampleCmp = "dx.resource.samplecmp", SampleCmpLevelZero = "dx.resource.samplecmplevelzero",
-        CalculateLod = "dx.resource.calculate.lod",
     }
 }
 
@@ -201,6 +206,8 @@ impl Intrinsic {
             Self::AllBarrierSync => "llvm.dx.all.memory.barrier.with.group.sync",
             Self::WaveReadFirstLane => "llvm.dx.wave.readlane.first",
             Self::GetTexelPointer => Self::GetPointer.name(),
+            Self::LoadInput => Self::LoadUndeclaredInput.name(),
+            Self::StoreOutput => Self::StoreUndeclaredOutput.name(),
             _ => self.name(),
         }
     }
@@ -251,6 +258,22 @@ impl Intrinsic {
         self.name().starts_with("llvm.dx.wave.") || self.name().starts_with("llvm.dx.quad.")
     }
 
+    /// Whether it samples at a level that differences within the quad decide.
+    pub fn takes_derivatives(self) -> bool {
+        use Intrinsic::*;
+        matches!(
+            self,
+            Sample
+                | SampleClamp
+                | SampleBias
+                | SampleBiasClamp
+                | SampleCmp
+                | SampleCmpClamp
+                | CalculateLod
+                | CalculateLodUnclamped
+        )
+    }
+
     pub fn is_convergence_token(self) -> bool {
         matches!(self, Self::ConvergenceEntry | Self::ConvergenceAnchor | Self::ConvergenceLoop)
     }
@@ -287,14 +310,14 @@ impl Intrinsic {
                 .map(|row| (row.1.as_bytes(), row.0))
                 .collect()
         });
-        // What follows a name must be a type's, unless the row stands for a whole family.
+        // What follows a name must be a type's.
         let mut ends =
             (0..=name.len()).rev().filter(|&end| name.get(end).is_none_or(|&next| next == b'.'));
         ends.find_map(|end| {
-            let fits = |which: &Self| {
-                which.support() == Support::NotYet || name.get(end + 1..).is_none_or(is_type_suffix)
-            };
-            BY_NAME.get(&name[..end]).copied().filter(fits)
+            BY_NAME
+                .get(&name[..end])
+                .copied()
+                .filter(|_| name.get(end + 1..).is_none_or(is_type_suffix))
         })
     }
 }
@@ -401,11 +424,15 @@ fn declare_newer<'a>(b: &Editor<'a>, which: Intrinsic, ty: Type<'a>) -> Function
         b.promise(*function, Promise::NoUnwind);
         b.promise(*function, Promise::WillReturn);
         let has_effect = ty.result().is_void() || which.name().contains(".atomic.");
-        if which.is_wave_operation() || ty.result().is_void() {
+        if which.is_wave_operation() || which.takes_derivatives() || ty.result().is_void() {
             b.promise(*function, Promise::Convergent);
         }
         if !has_effect {
-            b.promise(*function, Promise::TouchesNoMemory);
+            let reads = ty.parameters().first().is_some_and(|first| first.is_target());
+            b.promise(
+                *function,
+                if reads { Promise::OnlyReadsMemory } else { Promise::TouchesNoMemory },
+            );
         }
         function
     })

@@ -24,8 +24,10 @@ impl<'a> Lowering<'a, '_> {
             LoadRawBuffer | StoreRawBuffer => Kind::is_raw_or_structured,
             LoadRow2 | LoadRow4 | LoadRow8 => |kind| kind == Kind::CBuffer,
             UpdateCounter => |kind| kind == Kind::StructuredBuffer,
-            GetDimensionsX => |kind| kind != Kind::CBuffer && !kind.is_texture(),
-            AtomicBinOp | AtomicCompareExchange => |kind| kind != Kind::CBuffer,
+            GetDimensionsX => |kind| kind.is_typed() || kind.is_raw_or_structured(),
+            AtomicBinOp | AtomicCompareExchange => {
+                |kind| (kind.is_typed() && !kind.is_multisampled()) || kind.is_raw_or_structured()
+            }
             _ => return Ok(None),
         };
         let (b, ty) = (self.b, HandleType::of(call.operand(0).ty())?);
@@ -47,8 +49,9 @@ impl<'a> Lowering<'a, '_> {
                 Rewrite::With(named(Opcode::UpdateCounter, b.void(), &[handle, call.operand(1)])?)
             }
             GetDimensionsX => {
-                let sizes =
-                    self.op(call, Opcode::GetDimensions, b.void(), &[handle, b.i32().undef()])?;
+                let has_levels = ty.kind.is_texture() && !ty.kind.is_multisampled();
+                let level = if has_levels { b.word(0) } else { b.i32().undef() };
+                let sizes = self.op(call, Opcode::GetDimensions, b.void(), &[handle, level])?;
                 Rewrite::With(b.extract(sizes, 0))
             }
             AtomicBinOp | AtomicCompareExchange => {

@@ -3,6 +3,7 @@
 use dxil::Class;
 
 use crate::context::resource::HandleType;
+use crate::context::texture_calls::{Gives, TextureCall};
 use crate::diagnostic::Outcome;
 use crate::ir::Intrinsic::*;
 use crate::ir::prelude::*;
@@ -13,7 +14,10 @@ pub fn run(module: &mut Module) -> Outcome {
         share_handles(b);
         // What a shader cannot write never changes, so two equal loads from it are one.
         for load in b.calls_to(|which| {
-            matches!(which, LoadTypedBuffer | LoadRawBuffer | LoadRow2 | LoadRow4 | LoadRow8)
+            let is_of_texture =
+                TextureCall::of(which).is_some_and(|call| call.gives != Gives::Nothing);
+            is_of_texture
+                || matches!(which, LoadTypedBuffer | LoadRawBuffer | LoadRow2 | LoadRow4 | LoadRow8)
         }) {
             let handle_type = HandleType::of(load.operand(0).ty());
             if handle_type.is_ok_and(|ty| ty.class != Class::Uav) && !load.is_volatile() {

@@ -31,7 +31,9 @@ impl<'a> Bindings<'a> {
             described.program.resources.iter().map(|it| it.binding).zip(0..).collect();
         let (mut resources, mut positions, mut symbols) =
             (Vec::new(), Map::default(), Map::default());
-        for Bound { mut facts, handles, .. } in resource::collect(view)? {
+        for Bound { mut facts, handles, .. } in
+            resource::collect(view)?.into_iter().chain(resource::collect_from_heaps(view)?)
+        {
             if let Some(&position) = declared.get(&facts.binding) {
                 let record: &Resource = &described.program.resources[position];
                 if (record.kind, record.size) != (facts.kind, facts.size) {
@@ -88,6 +90,12 @@ impl<'a> Lowering<'a, '_> {
         let tail = || [b.add(call.operand(INDEX), lower), b.bool().int(is_non_uniform.into())];
         let is_annotated = self.target.model >= Opcode::AnnotateHandle.op().since;
         let mut handle = match bindings.symbols.get(&record.binding).copied() {
+            _ if resource::is_from_heap(call) => {
+                let is_sampler = b.bool().int((record.kind == Kind::Sampler).into());
+                let operands =
+                    [call.operand(INDEX), is_sampler, b.bool().int(is_non_uniform.into())];
+                self.op(call, Opcode::CreateHandleFromHeap, void, &operands)?
+            }
             Some(symbol) => self.load_symbol(call, symbol, is_non_uniform)?,
             None if is_annotated => {
                 let fields = [b.word(lower), b.word(record.binding.upper()), b.word(space), class];

@@ -6,7 +6,7 @@ use dxil::{Entry, Stage};
 
 use crate::context::metadata::Described;
 use crate::context::op_calls::called_op;
-use crate::ir::Value;
+use crate::ir::{Function, Value};
 
 /// A call that reads or writes one column of an element.
 #[derive(Clone, Copy)]
@@ -64,9 +64,19 @@ pub fn mark_columns(described: &mut Described<'_>) {
     let ([entry], false) = (&mut program.entries[..], program.stage == Stage::Library) else {
         return;
     };
-    if entry.signatures.is_empty() {
-        return;
+    if !entry.signatures.is_empty() {
+        mark_in(entry, functions);
     }
+    entry
+        .signatures
+        .0
+        .iter_mut()
+        .flatten()
+        .filter(|_| program.validator < 5)
+        .for_each(|element| element.used = 0);
+}
+
+pub fn mark_in<'a>(entry: &mut Entry, functions: impl IntoIterator<Item = Function<'a>>) {
     entry
         .signatures
         .0
@@ -80,7 +90,7 @@ pub fn mark_columns(described: &mut Described<'_>) {
         };
         let Some(access) = Access::of(call, entry).filter(is_counted) else { continue };
         let element = &mut entry.signatures[access.side][access.element];
-        element.used |= u32::from(program.validator >= 5) << access.column;
+        element.used |= 1 << access.column;
         element.indexed |= u32::from(access.row.as_u32().is_none()) << access.column;
     }
 }

@@ -5,6 +5,7 @@ use super::{dependencies, interface};
 use crate::context::Context;
 use crate::context::metadata::{self, Described, Symbol, TYPE_ANNOTATIONS, parts};
 use crate::context::op_calls::{NON_UNIFORM, PRECISE};
+use crate::context::semantics::{self, Interface};
 use crate::context::target::{self, Target};
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::pointers::users_in_code;
@@ -58,7 +59,7 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
         }
         let mut described = Described::of_resources(**b, target)?;
         for function in b.definitions().filter(|_| !has_records) {
-            if let Some(entry) = target::entry(function)? {
+            if let Some(Interface { entry, .. }) = semantics::read(**b, target, function)? {
                 described.functions.push(function);
                 described.program.entries.push(entry);
             }

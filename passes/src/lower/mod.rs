@@ -11,6 +11,8 @@ pub mod metadata;
 mod plain;
 pub mod roles;
 pub mod seal;
+mod stages;
+mod textures;
 pub mod usage;
 
 use std::cell::RefCell;
@@ -19,8 +21,11 @@ use dxil::Stage;
 use dxil::ops::{Op, Opcode};
 
 use crate::context::op_calls::{self, PRECISE};
+use crate::context::semantics::Interface;
+use crate::context::texture_calls::TextureCall;
 use crate::context::{Context, Target, target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
+use crate::dialects::newer_llvm::effects;
 use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -29,6 +34,7 @@ use crate::ir::{
 
 /// Needs: scalar calls. Leaves: a `dx.op` call for each intrinsic.
 pub fn to_ops(module: &mut Module, cx: &Context) -> Outcome {
+    effects::bind_heap_handles(module)?;
     module.edit(|b| lower(b, cx, true))
 }
 
@@ -40,13 +46,19 @@ pub fn declare_resources(module: &mut Module) -> Outcome {
 /// Lowers a copy of a module, so that its flags can be computed early. Calls without an op stay.
 pub fn lowered_copy(module: &Module, cx: &Context) -> Result<Module, Diagnostics> {
     let mut copy = module.duplicate()?;
+    effects::bind_heap_handles(&mut copy)?;
     declare_resources(&mut copy)?;
     copy.edit(|b| lower(b, cx, false))?;
     Ok(copy)
 }
 
 fn lower(b: &Editor<'_>, cx: &Context, is_strict: bool) -> Fallible {
-    let lowering = Lowering { b, target: cx.target(**b)?, declared: RefCell::default() };
+    let lowering = Lowering {
+        b,
+        target: cx.target(**b)?,
+        declared: RefCell::default(),
+        interfaces: RefCell::default(),
+    };
     let handles = handles::Bindings::new(&lowering)?;
     let is_intrinsic = |function: &Function<'_>| function.name_starts_with(b"llvm.");
     b.functions().filter(is_intrinsic).for_each(|function| b.discard_if_unused(*function));
@@ -72,6 +84,7 @@ struct Lowering<'a, 'b> {
     target: Target,
     /// By opcode, the calling function and the overload, once these are checked.
     declared: RefCell<Map<(Opcode, Function<'a>, Type<'a>), Function<'a>>>,
+    interfaces: RefCell<Map<Function<'a>, Interface>>,
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -89,6 +102,11 @@ impl<'a> Lowering<'a, '_> {
             Intrinsic::CastHandle => Rewrite::Keep,
             Intrinsic::NonUniformIndex => Rewrite::With(call.operand(0)),
             Intrinsic::HandleFromBinding => Rewrite::With(self.create_handle(call, bindings)?),
+            Intrinsic::LoadInput => self.load_input(call)?,
+            Intrinsic::StoreOutput => self.store_output(call)?,
+            _ if let Some(form) = TextureCall::of(which) => {
+                self.texture_access(call, which, form)?
+            }
             _ => match self.buffer_access(call, which)? {
                 Some(rewrite) => rewrite,
                 None => self.plain(call, which)?.ok_or_else(unsupported)?,
@@ -117,6 +135,9 @@ impl<'a> Lowering<'a, '_> {
         let lowered = b.call(function, &arguments);
         if call.fast_math().is_some_and(|flags| !flags.has(FastMath::FAST))
             && !call.ty().is_aggregate()
+            && !call.intrinsic().is_some_and(|which| {
+                which == Intrinsic::LoadInput || TextureCall::of(which).is_some()
+            })
         {
             b.attach(lowered, b.metadata_kind(PRECISE), b.metadata_words(&[1]));
         }

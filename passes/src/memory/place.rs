@@ -281,29 +281,66 @@ impl<'a> Place<'a, '_> {
     }
 
     /// The handle and coordinates of a buffer's load or store, and whether the buffer is typed.
-    fn buffer_operands(self) -> Fallible<(Values<'a>, bool)> {
+    fn buffer_operands(self) -> (Values<'a>, bool) {
         let Storage::Resource { handle, ty, .. } = self.storage else {
             unreachable!("cells have no handle")
         };
-        if ty.kind.is_texture() {
-            return Err(error!(
-                "loads and stores on textures are not supported yet: only atomics are"
-            ));
-        }
         let [index, offset, _] = self.coordinates();
         let operands = &[handle, index, offset][..if ty.kind.is_typed() { 2 } else { 3 }];
-        Ok((Values::from_slice(operands), ty.kind.is_typed()))
+        (Values::from_slice(operands), ty.kind.is_typed())
+    }
+
+    /// The handle and the coordinates of a texel, if this is in a texture.
+    fn texel(self) -> Fallible<Option<(Kind, [Value<'a>; 2])>> {
+        let Storage::Resource { handle, ty, element, .. } = self.storage else { return Ok(None) };
+        if !ty.kind.is_texture() {
+            return Ok(None);
+        }
+        if !self.offset.may_be_in(**self.b, 0..ty.size(**self.b) as u32)
+            || self.offset.steps_by(ty.size(**self.b) as u32)
+        {
+            return Err(error!("a pointer into a texture cannot leave its texel")
+                .help("get a pointer for each texel"));
+        }
+        let count = ty.kind.coordinates();
+        Ok(Some((
+            ty.kind,
+            [handle, self.b.assemble(self.b.i32().repeated(count as u32), &element[..count])],
+        )))
     }
 
     fn read(self, ty: Type<'a>) -> Fallible<Value<'a>> {
-        let (b, (operands, is_typed)) = (self.b, self.buffer_operands()?);
+        if let Some((kind, [handle, texel])) = self.texel()? {
+            let which = if kind.is_multisampled() {
+                Intrinsic::LoadMultisample
+            } else {
+                Intrinsic::LoadLevel
+            };
+            let no_offset = self.b.i32().repeated(kind.directions() as u32).zero();
+            return Ok(self.b.access(
+                which,
+                ty,
+                &[handle, texel, self.b.word(0), no_offset],
+                self.is_volatile,
+            ));
+        }
+        let (b, (operands, is_typed)) = (self.b, self.buffer_operands());
         let which = if is_typed { Intrinsic::LoadTypedBuffer } else { Intrinsic::LoadRawBuffer };
         let result = b.literal_struct(&[ty, b.bool()]);
         Ok(b.extract(b.access(which, result, &operands, self.is_volatile), 0))
     }
 
     fn write(self, value: Value<'a>) -> Fallible {
-        let (mut operands, is_typed) = self.buffer_operands()?;
+        if let Some((_, [handle, texel])) = self.texel()? {
+            self.b.access(
+                Intrinsic::StoreTexture,
+                self.b.void(),
+                &[handle, texel, value],
+                self.is_volatile,
+            );
+            return Ok(());
+        }
+        let (mut operands, is_typed) = self.buffer_operands();
         let which = if is_typed { Intrinsic::StoreTypedBuffer } else { Intrinsic::StoreRawBuffer };
         operands.push(value);
         self.b.access(which, self.b.void(), &operands, self.is_volatile);

@@ -2,17 +2,17 @@
 
 use dxil::Stage;
 
-use crate::context::Context;
 use crate::context::metadata::has_entry_records;
 use crate::context::op_calls::{is_op_function, is_opaque};
 use crate::context::pointees::stated_for;
 use crate::context::target::{self, Target};
+use crate::context::{Context, semantics};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
 use crate::ir::library::Routine;
 use crate::ir::prelude::*;
 use crate::ir::{
-    Editor, Function, Inst, Intrinsic, Module, Support, Type, TypeKind, Value, ValueKind,
+    Editor, Function, Inst, Intrinsic, Module, Type, TypeKind, Value, ValueKind, View,
 };
 
 /// Checks the triple, the entry points and the metadata.
@@ -20,7 +20,7 @@ pub fn input(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let target = check_target(b, cx)?;
         for function in b.definitions().filter(|_| !has_entry_records(**b)) {
-            b.attempt(check_entry(function, target).map_err(|error| error.within(function)))?;
+            b.attempt(check_entry(**b, function, target).map_err(|error| error.within(function)))?;
         }
         super::check_metadata::run(b, cx, target)?;
         if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
@@ -58,7 +58,7 @@ pub fn check_entry_count(b: &Editor<'_>, target: Target) -> Fallible {
     let [entry] = entries[..] else {
         return Err(error!("Non-library shader: One and only one entry expected")
             .note(format!("{} functions have the attribute \"hlsl.shader\"", entries.len()))
-            .help("mark one with \"hlsl.shader\"=\"compute\" and \"hlsl.numthreads\"=\"X,Y,Z\""));
+            .help("mark one with \"hlsl.shader\"=\"compute\" and \"hlsl.numthreads\"=\"X,Y,Z\", or choose it with -E"));
     };
     match target::entry_stage(entry)? {
         Some(stage) if stage != target.stage => Err(error!(
@@ -72,8 +72,10 @@ pub fn check_entry_count(b: &Editor<'_>, target: Target) -> Fallible {
 }
 
 /// Checks an entry point that attributes describe.
-fn check_entry(function: Function<'_>, target: Target) -> Fallible {
-    let Some(entry) = target::entry(function)? else { return Ok(()) };
+fn check_entry<'a>(view: View<'a>, function: Function<'a>, target: Target) -> Fallible {
+    let Some(semantics::Interface { entry, .. }) = semantics::read(view, target, function)? else {
+        return Ok(());
+    };
     if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
         return Err(error!("attributes cannot describe a {} shader", entry.stage.name())
             .help("state it in `!dx.entryPoints`, as the manual's page on front ends shows"));
@@ -96,7 +98,9 @@ pub fn is_suspect(instruction: Value<'_>) -> bool {
         Inst::Call(callee) => {
             callee.as_function().is_none_or(|it| it.is_declaration() && !is_op_function(it))
         }
-        Inst::Intrinsic(which) => which.support() == Support::NotYet,
+        Inst::Intrinsic(which) => {
+            matches!(which, Intrinsic::LoadUndeclaredInput | Intrinsic::StoreUndeclaredOutput)
+        }
         Inst::Alloca { count, .. } => !count.is_constant(),
         Inst::Other => true,
         _ => false,
@@ -132,10 +136,10 @@ pub fn calls(module: &mut Module, cx: &Context) -> Outcome {
 fn check_suspect(instruction: Value<'_>, target: Target) -> Fallible {
     let callee = match instruction.inst() {
         Inst::Call(callee) => callee,
-        Inst::Intrinsic(which) => {
-            return Err(error!("`{}` is not supported yet", which.name()).note(
-                "textures, samplers, descriptor heaps and graphics stages are still to come",
-            ));
+        Inst::Intrinsic(_) => {
+            return Err(error!("this shader has inputs or outputs, but its IR does not say what their semantics are")
+                .note("no released clang writes a stage's signatures into its IR")
+                .help("compile it with dxc, and give that container to dxil-opt; a front end writes `!dx.semantic.signatures`"));
         }
         Inst::Alloca { .. } => {
             return Err(

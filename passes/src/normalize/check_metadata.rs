@@ -1,7 +1,7 @@
 //! Reports the metadata and attributes that cannot reach the container as they are written.
 
 use crate::context::target::{self, NATIVE_16_BIT_FLAG, Target};
-use crate::context::{Context, metadata, root_signature};
+use crate::context::{Context, metadata, root_signature, semantics};
 use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::{Editor, Function};
 
@@ -24,7 +24,7 @@ pub fn run(b: &Editor<'_>, cx: &Context, target: Target) -> Fallible {
     }
     let of_records =
         metadata::WRITTEN_LISTS.into_iter().filter(|_| metadata::has_entry_records(**b));
-    let known: Vec<_> = [c"dx.valver", metadata::RESOURCES, root_signature::LIST]
+    let known: Vec<_> = [c"dx.valver", metadata::RESOURCES, root_signature::LIST, semantics::LIST]
         .into_iter()
         .chain(of_records)
         .collect();

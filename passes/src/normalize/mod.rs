@@ -11,5 +11,6 @@ mod growth;
 pub mod hints;
 pub mod inline;
 pub mod linkage;
+pub mod offsets;
 pub mod optimizer;
 mod pointer_calls;

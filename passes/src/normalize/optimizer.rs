@@ -34,6 +34,16 @@ pub fn unroll(module: &mut Module) -> Outcome {
     if !module.inspect(|view| view.has_module_flag(UNROLL_FLAG)) {
         return Ok(());
     }
+    unroll_marked(module)
+}
+
+/// Unrolls the short loops of a known count too, marked or not.
+pub fn unroll_short(module: &mut Module) -> Outcome {
+    run_stock(module, &format!("function({UNROLLING},{UNROLLING})"))
+        .and_then(|()| strip_new_hints(module))
+}
+
+pub fn unroll_marked(module: &mut Module) -> Outcome {
     module.edit(|b| {
         b.definitions().for_each(|function| b.favour_size(function));
         Ok(())

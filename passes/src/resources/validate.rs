@@ -28,7 +28,15 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
                 .iter()
                 .filter(|resource| resource.handles.iter().any(is_used))
                 .map(|resource| &resource.facts);
-            for error in dxil::root_signature::check_bindings(&root, stage, used) {
+            let heaps = resource::collect_from_heaps(**b)?;
+            let heaps = heaps.iter().filter(|resource| resource.handles.iter().any(is_used));
+            let of_heaps = heaps.filter_map(|resource| {
+                dxil::root_signature::check_heap(&root, resource.handle_type.class)
+            });
+            for error in dxil::root_signature::check_bindings(&root, stage, used)
+                .into_iter()
+                .chain(of_heaps.take(1))
+            {
                 b.attempt(Err(Diagnostic::error(error).within(function)))?;
             }
         }
@@ -38,6 +46,9 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
 
 /// Refuses resources that a container cannot declare. Only the whole pipeline checks this.
 pub fn check_declarable(b: &Editor<'_>, target: Target) -> Fallible {
+    for Bound { handle_type, handles, .. } in resource::collect_from_heaps(**b)? {
+        b.attempt(handle_type.check(**b, target).map_err(|error| error.on(handles[0])))?;
+    }
     for resource in resource::collect(**b)? {
         let (binding, first) = (resource.facts.binding, resource.handles[0]);
         b.attempt(resource.handle_type.check(**b, target).map_err(|error| error.on(first)))?;

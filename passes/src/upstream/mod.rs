@@ -26,5 +26,6 @@ pub static PASSES: &[Pass] = &[
 
     pass("print-dx-shader-flags", printers::print_flags, "Prints the shader flags of the module and of each function."),
     pass("print<dxil-root-signature>", |m, _| printers::print_root_signatures(m), "Prints the root signatures."),
+    pass("print<dxil-signature>", printers::print_signatures, "Prints the packed inputs and outputs of each entry point."),
     pass("dxil-pretty-printer", printers::print_resources, "Prints the table of resources."),
 ];

@@ -4,9 +4,11 @@ use std::io::Write;
 
 use dxil::container::{ROOT_SIGNATURE_HEADER_SIZE, samplers_offset};
 use dxil::root_signature::ParameterKind;
+use dxil::signature::Side;
 use dxil::{Binding, Flags};
 
 use crate::context::metadata::Described;
+use crate::context::semantics::{self, Interface};
 use crate::context::{Context, root_signature};
 use crate::diagnostic::{Fallible, Outcome};
 use crate::emit::resource_table;
@@ -59,6 +61,42 @@ fn flag_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
             (usage.flags.for_module() | raw).bits()
         ));
         lines.push(String::new());
+    }
+    Ok(lines)
+}
+
+pub fn print_signatures(module: &mut Module, cx: &Context) -> Outcome {
+    let lines = lower::lowered_copy(module, cx)?.inspect(|view| signature_lines(view, cx))?;
+    lines.iter().for_each(|line| say!("{line}"));
+    Ok(())
+}
+
+fn signature_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
+    let mut lines = Vec::new();
+    for function in view.definitions() {
+        let Some(Interface { mut entry, .. }) = semantics::read(view, cx.target(view)?, function)?
+        else {
+            continue;
+        };
+        lower::interface::mark_in(&mut entry, [function]);
+        lines.push(format!("Semantic signatures for '{}':", function.name()));
+        for (side, title) in [(Side::Input, "Inputs"), (Side::Output, "Outputs")] {
+            let elements = &entry.signatures[side];
+            lines.push(format!(
+                "  {title}: {} elements, {} vectors",
+                elements.len(),
+                entry.signatures.rows(side, 0)
+            ));
+            for (id, it) in elements.iter().enumerate() {
+                let (name, (row, column)) = (
+                    it.name.escape_ascii(),
+                    it.start.map_or((-1, -1), |at| (at.0 as i32, at.1 as i32)),
+                );
+                // LLVM's masks count from the row's first column, and DXIL's from the element's.
+                let [used, indexed] = [it.used << column.max(0), it.indexed];
+                lines.push(format!("    {id}: {name} rows={} cols={} at {row}:{column} usage={used} dynamic={indexed}", it.rows(), it.columns));
+            }
+        }
     }
     Ok(lines)
 }

@@ -1,15 +1,34 @@
 //! Checks calls to intrinsics that are newer than our LLVM, whose verifier lets any type pass.
 
-use crate::context::op_calls;
-use crate::diagnostic::{Fallible, error};
+use crate::context::resource::HandleType;
+use crate::context::texture_calls::{Argument, Gives, TextureCall};
+use crate::context::{intrinsic_forms, op_calls};
+use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::{Editor, Intrinsic, Support, Type, Value};
 use dxil::ops::{Op, Shape};
 
 pub fn check_newer_intrinsic<'a>(b: &Editor<'a>, which: Intrinsic, call: Value<'a>) -> Fallible {
     let (result, parameters) = (call.ty(), call.called_type().parameters());
     let is_handle = |ty: &Type<'a>| ty.is_target();
+    let is_column = |ty: Type<'a>| ty.scalar().is_number() && ty.lane_count() <= 4;
     let is_well_typed = match (which, &parameters[..]) {
-        _ if which.support() == Support::NotYet || which.is_interlocked() => true,
+        _ if which.is_interlocked() => true,
+        (_, [handle, rest @ ..])
+            if is_handle(handle)
+                && let Some(texture_call) = TextureCall::of(which) =>
+        {
+            return check_texture_call(b, texture_call, result, HandleType::of(*handle)?, rest)
+                .map_err(|fault| with_advice(error!("`{}` {fault}", which.name()), which));
+        }
+        (Intrinsic::HandleFromHeap, [index, flag @ ..]) => {
+            is_handle(&result) && *index == b.i32() && (flag.is_empty() || flag == [b.bool()])
+        }
+        (Intrinsic::LoadInput, _) => {
+            is_column(result) && parameters == [b.i32(), b.i32(), b.i8(), b.i32()]
+        }
+        (Intrinsic::StoreOutput, [place @ .., value]) => {
+            result.is_void() && is_column(*value) && place == [b.i32(), b.i32(), b.i8()]
+        }
         (Intrinsic::GetBasePointer, [handle]) => is_handle(handle) && result.is_pointer(),
         (Intrinsic::GetTexelPointer, [handle, position]) => {
             is_handle(handle)
@@ -39,7 +58,79 @@ pub fn check_newer_intrinsic<'a>(b: &Editor<'a>, which: Intrinsic, call: Value<'
     if is_well_typed {
         Ok(())
     } else {
-        Err(error!("`{}` has no form `{}`", which.name(), call.called_type()))
+        Err(with_advice(
+            error!("`{}` has no form `{}`", which.written_name(), call.called_type()),
+            which,
+        ))
+    }
+}
+
+fn with_advice(error: Diagnostic, which: Intrinsic) -> Diagnostic {
+    intrinsic_forms::advice(which).into_iter().fold(error, Diagnostic::help)
+}
+
+/// An error is the end of a sentence.
+fn check_texture_call<'a>(
+    b: &Editor<'a>,
+    call: TextureCall,
+    result: Type<'a>,
+    texture: HandleType<'a>,
+    given: &[Type<'a>],
+) -> Result<(), String> {
+    let kind = texture.kind;
+    if !kind.is_texture() {
+        return Err(format!("cannot be used on a {}", kind.name()));
+    }
+    if given.len() != call.arguments.len() {
+        return Err(format!(
+            "takes {} operands, not {}",
+            call.arguments.len() + 1,
+            given.len() + 1
+        ));
+    }
+    // Lowering may have turned a 64-bit element into words, or widened one of 16 bits.
+    let is_element = |ty: Type<'a>| {
+        let is_converted = texture.element.bits() != 32 && ty.bits() == 32;
+        ty.scalar().is_number()
+            && ty.lane_count() <= 4
+            && (ty.scalar() == texture.element.scalar() || is_converted)
+    };
+    for (&argument, &ty) in call.arguments.iter().zip(given) {
+        let scalar = match argument {
+            Argument::Sampler if ty.target_name() == "dx.Sampler" => continue,
+            Argument::Element if is_element(ty) => continue,
+            Argument::Sampler | Argument::Element => {
+                return Err(format!("cannot take a `{ty}` as its {}", argument.name()));
+            }
+            Argument::Texel | Argument::Offset | Argument::Word(_) => b.i32(),
+            _ => b.float(),
+        };
+        let wanted = scalar.repeated(argument.lanes(kind));
+        if ty != wanted && ty != scalar.vector(argument.lanes(kind)) {
+            return Err(format!(
+                "takes its {} for a {} as `{wanted}`, not `{ty}`",
+                argument.name(),
+                kind.name()
+            ));
+        }
+    }
+    let is_result = match call.gives {
+        Gives::Nothing => result.is_void(),
+        Gives::Element => is_element(result),
+        Gives::Four => {
+            result.lane_count() == 4
+                && (is_element(result)
+                    || (result.scalar() == b.float() && call.compares() == Some(true)))
+        }
+        Gives::Float => {
+            result.scalar().is_float() && result.bits() <= 32 && result.lane_count() <= 4
+        }
+        Gives::Sizes(sizes, has_count) => result == b.i32().vector(sizes + u32::from(has_count)),
+    };
+    if is_result {
+        Ok(())
+    } else {
+        Err(format!("cannot give a `{result}` for a texture of `{}`", texture.element))
     }
 }
 

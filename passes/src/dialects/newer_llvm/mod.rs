@@ -2,7 +2,10 @@
 
 pub mod attributes;
 pub mod compile_units;
+pub mod effects;
 pub mod intrinsic_types;
+pub mod text;
+pub mod undeclared;
 pub mod vector_alignment;
 
 use crate::diagnostic::Diagnostics;
@@ -22,10 +25,13 @@ pub fn rename_clashing_intrinsics(module: &mut Module) -> Result<(), Diagnostics
                 Some(GetPointer) if parameters().last().is_some_and(|ty| ty.is_vector()) => {
                     GetTexelPointer
                 }
+                Some(LoadUndeclaredInput) if parameters().len() == 4 => LoadInput,
+                Some(StoreUndeclaredOutput) if parameters().len() == 4 => StoreOutput,
                 _ => continue,
             };
             b.rename(*function, function.name().replacen(meant.written_name(), meant.name(), 1));
         }
+        effects::state(b);
         Ok(())
     })
 }

@@ -3,10 +3,10 @@
 use dxil::Kind;
 
 use super::Lowering;
-use crate::context::resource::{self, HandleType, INDEX};
+use crate::context::resource::{self, HandleType, INDEX, is_handle};
 use crate::diagnostic::{Fallible, error};
 use crate::ir::prelude::*;
-use crate::ir::{Intrinsic, Rewrite, Value};
+use crate::ir::{Intrinsic, Rewrite, Value, Values};
 use crate::memory::address::Address;
 use crate::memory::alias_sets::{self, Space};
 use crate::memory::offset::Offset;
@@ -38,41 +38,69 @@ impl<'a> Lowering<'a, '_> {
         Ok(handle)
     }
 
-    /// Lowers an intrinsic whose first operand is a handle.
-    pub(super) fn use_handle(
-        &mut self,
-        call: Value<'a>,
-        handle: Value<'a>,
-    ) -> Fallible<Rewrite<'a>> {
-        let (b, address) = (self.b, self.address(handle)?);
+    /// Lowers an intrinsic whose first operand is a handle. Its second may be a sampler.
+    pub(super) fn use_handles(&mut self, call: Value<'a>) -> Fallible<Rewrite<'a>> {
+        let handles = call.arguments().into_iter().take(2).take_while(|&it| is_handle(it));
+        let handles = handles
+            .map(|handle| Ok((handle, self.address(handle)?)))
+            .collect::<Fallible<Vec<_>>>()?;
         let is_irregular = self.scope.is_everything() && self.has_irregular_data(call);
-        if address.handle.is_some() && !is_irregular {
+        if handles.iter().all(|(_, address)| address.handle.is_some()) && !is_irregular {
             return Ok(Rewrite::Keep);
         }
+        let results = self.with_each_binding(call, &handles, &[], is_irregular)?;
+        results.iter().for_each(|&result| self.b.take_name(result, call));
+        Ok(results.first().map_or(Rewrite::Erase, |&result| Rewrite::With(result)))
+    }
+
+    /// Makes the call once for each resource that its handles may be. `bound` has the first few.
+    fn with_each_binding(
+        &self,
+        call: Value<'a>,
+        handles: &[(Value<'a>, Address<'a>)],
+        bound: &[Value<'a>],
+        is_irregular: bool,
+    ) -> Fallible<Values<'a>> {
+        let b = self.b;
+        let Some(&(handle, address)) = handles.get(bound.len()) else {
+            if is_irregular {
+                return Ok(self.move_irregular_data(call, bound[0])?.into_iter().collect());
+            }
+            let copy = b.copy(call);
+            (0..).zip(bound).for_each(|(position, &handle)| b.set_operand(copy, position, handle));
+            return Ok(Some(copy).filter(|copy| !copy.ty().is_void()).into_iter().collect());
+        };
         let fits =
             |space: &Space<'a>| matches!(space, Space::Resource(r) if r.handle.ty() == handle.ty());
         let unbound = || error!("this handle is never bound to a resource");
         let (_, set, _) =
             self.set(handle).filter(|set| set.1.spaces.iter().any(fits)).ok_or_else(unbound)?;
-        let results =
-            b.dispatch(address.space, &self.candidates(call, set, &address, fits)?, |space| {
-                let Some(&Space::Resource(resource)) =
-                    set.spaces.get(space as usize).filter(|space| fits(space))
-                else {
-                    return Err(unbound());
-                };
-                let handle = self.handle(resource, &address)?;
-                let result = if is_irregular {
-                    self.move_irregular_data(call, handle)?
-                } else {
-                    let copy = b.copy(call);
-                    b.set_operand(copy, 0, handle);
-                    Some(copy).filter(|copy| !copy.ty().is_void())
-                };
-                Ok(result.into_iter().collect())
-            })?;
-        results.iter().for_each(|&result| b.take_name(result, call));
-        Ok(results.first().map_or(Rewrite::Erase, |&result| Rewrite::With(result)))
+        let resource = |space: u32| match set.spaces.get(space as usize).filter(|space| fits(space))
+        {
+            Some(&Space::Resource(resource)) => Ok(resource),
+            _ => Err(unbound()),
+        };
+        let run = |space, address: &Address<'a>| {
+            let bound = [bound, &[self.handle(resource(space)?, address)?]].concat();
+            self.with_each_binding(call, handles, &bound, is_irregular)
+        };
+        let spaces = self.candidates(call, set, &address, fits)?;
+        if spaces.len() == 1 || !call.intrinsic().is_some_and(Intrinsic::takes_derivatives) {
+            return b.dispatch(address.space, &spaces, |space| run(space, &address));
+        }
+        // A branch would part the threads of a quad, so every thread samples every resource.
+        let mut chosen = None;
+        for &space in &spaces {
+            if resource::is_from_heap(resource(space)?.handle) {
+                return Err(error!("a sample with derivatives cannot choose between a heap's resource and a bound one")
+                    .help("take both from the heap, or sample with a level or with gradients"));
+            }
+            let is_chosen = b.eq(address.space, space);
+            let slot = b.speculatively(|| b.select(is_chosen, address.slot, 0));
+            let result = run(space, &Address { slot, ..address })?[0];
+            chosen = Some(chosen.map_or(result, |other| b.select(is_chosen, result, other)));
+        }
+        Ok(chosen.into_iter().collect())
     }
 
     /// Whether a raw load or store moves what no single op does.

@@ -179,7 +179,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Inst::Intrinsic(which) if which.is_directx() && instruction.operand_count() > 1 => {
                 let handle = instruction.operand(0);
                 if is_handle(handle) && self.is_ours(handle) {
-                    self.use_handle(instruction, handle)
+                    self.use_handles(instruction)
                 } else {
                     Ok(Rewrite::Keep)
                 }

@@ -1,6 +1,8 @@
 //! The address of each pointer and handle, and the integers that stand for one in a phi, in
 //! memory and in a comparison.
 
+use dxil::Kind;
+
 use super::Lowering;
 use crate::context::resource::{self, HandleType, INDEX, is_handle};
 use crate::diagnostic::{Fallible, error};
@@ -114,6 +116,7 @@ impl<'a> Lowering<'a, '_> {
             Inst::Intrinsic(which) if which.gives_resource_pointer() => {
                 let (handle, index) = (value.operand(0), value.arguments().get(1).copied());
                 let mut address = self.address(handle)?;
+                check_coordinates(HandleType::of(handle.ty())?.kind, index)?;
                 match index {
                     Some(index) if HandleType::of(handle.ty())?.has_elements() => {
                         address
@@ -191,5 +194,21 @@ impl<'a> Lowering<'a, '_> {
         Ok(others
             .rev()
             .fold(by_position, |rest, (x, y)| b.select(b.eq(x, y), rest, b.compare(how, x, y))))
+    }
+}
+
+fn check_coordinates(kind: Kind, index: Option<Value<'_>>) -> Fallible {
+    let (given, wanted) = (
+        index.map_or(0, |it| it.ty().lane_count() as usize),
+        if kind.is_texture() { kind.coordinates() } else { 1 },
+    );
+    match kind {
+        _ if kind.is_cube() || kind == Kind::Sampler => {
+            Err(error!("there is no pointer into a {}", kind.name()))
+        }
+        _ if given == wanted || (given == 0 && !kind.is_texture()) => Ok(()),
+        _ => {
+            Err(error!("a pointer into a {} needs {wanted} coordinates, not {given}", kind.name()))
+        }
     }
 }
