@@ -79,11 +79,6 @@ impl<'a> Offset<'a> {
         least >= 0 && most <= i64::from(end) - i64::from(size)
     }
 
-    /// Whether the offset varies, and only by whole units.
-    pub fn steps_by(self, unit: u32) -> bool {
-        self.term.is_some() && self.remainder(unit).is_some()
-    }
-
     /// Whether the offset can be one of a range.
     pub fn may_be_in(self, view: View<'a>, range: std::ops::Range<u32>) -> bool {
         let (start, end, constant) =

@@ -9,7 +9,7 @@ use super::arena::Cells;
 use super::offset::Offset;
 use crate::context::resource::HandleType;
 use crate::context::target::Target;
-use crate::diagnostic::{Fallible, error};
+use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::prelude::*;
 use crate::ir::words;
 use crate::ir::{AtomicOp, Editor, Intrinsic, Type, TypeKind, Value, Values};
@@ -296,11 +296,8 @@ impl<'a> Place<'a, '_> {
         if !ty.kind.is_texture() {
             return Ok(None);
         }
-        if !self.offset.may_be_in(**self.b, 0..ty.size(**self.b) as u32)
-            || self.offset.steps_by(ty.size(**self.b) as u32)
-        {
-            return Err(error!("a pointer into a texture cannot leave its texel")
-                .help("get a pointer for each texel"));
+        if !self.offset.may_be_in(**self.b, 0..ty.size(**self.b) as u32) {
+            return Err(leaves_texel());
         }
         let count = ty.kind.coordinates();
         Ok(Some((
@@ -466,4 +463,8 @@ impl<'a> Place<'a, '_> {
 /// A vector of lanes that are not whole bytes is one integer in memory.
 fn has_addressable_members(ty: Type<'_>) -> bool {
     ty.is_aggregate() || (ty.is_vector() && ty.bits().is_multiple_of(8))
+}
+
+pub(super) fn leaves_texel() -> Diagnostic {
+    error!("a pointer into a texture cannot leave its texel").help("get a pointer for each texel")
 }

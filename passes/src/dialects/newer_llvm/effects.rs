@@ -37,6 +37,9 @@ pub fn state(b: &Editor<'_>) {
 pub fn bind_heap_handles(module: &mut Module) -> Outcome {
     module.edit(|b| {
         b.rewrite_each(b.calls_in_order(|which| which == Intrinsic::HandleFromHeap), |call| {
+            if call.intrinsic() != Some(Intrinsic::HandleFromHeap) {
+                return Ok(Rewrite::Keep);
+            }
             check_newer_intrinsic(b, Intrinsic::HandleFromHeap, call)
                 .map_err(|error| error.on(call))?;
             // An early form has a second operand, which says that the index is not uniform.

@@ -10,9 +10,10 @@ use crate::ir::pointers::Step;
 use crate::ir::prelude::*;
 use crate::ir::{CastOp, Inst, Intrinsic, Predicate, Rewrite, Value, Values};
 use crate::memory::address::Address;
-use crate::memory::alias_sets::AliasSet;
+use crate::memory::alias_sets::{AliasSet, Space};
 use crate::memory::objects;
 use crate::memory::offset::{Offset, offset_of_step};
+use crate::memory::place::leaves_texel;
 
 impl<'a> Lowering<'a, '_> {
     /// Notes the address of an instruction that gives a pointer or a handle.
@@ -62,6 +63,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(match value.inst() {
             Inst::Gep(base) => {
                 let (step, from) = (Step::of(**b, value), self.address(base)?);
+                self.check_texel_step(&step, set, from.space)?;
                 // A pointer made from an integer may be no address at all, so its integer is kept
                 // exactly. The passes that imitate LLVM's assume that every offset fits 32 bits.
                 let is_far = self.scope.is_everything() && step.is_far(**b);
@@ -133,6 +135,20 @@ impl<'a> Lowering<'a, '_> {
             _ if set.spaces.is_empty() && !self.scope.is_everything() => Address::null(b),
             _ => return Err(error!("it cannot be told what this pointer points into")),
         })
+    }
+
+    /// Texels have no order in memory, so a GEP can only choose a lane.
+    fn check_texel_step(&self, step: &Step<'a>, set: &AliasSet<'a>, space: Value<'a>) -> Fallible {
+        let leaves = |(number, candidate): (u32, &Space<'a>)| {
+            let Space::Resource(resource) = candidate else { return false };
+            let texture =
+                HandleType::of(resource.handle.ty()).ok().filter(|it| it.kind.is_texture());
+            let longest =
+                step.terms.iter().map(|term| term.1).fold(step.constant.unsigned_abs(), u64::max);
+            space.as_u32().is_none_or(|known| known == number)
+                && texture.is_some_and(|it| longest >= it.size(**self.b))
+        };
+        if (0..).zip(&set.spaces).any(leaves) { Err(leaves_texel()) } else { Ok(()) }
     }
 
     /// The integers that stand for `value` where it is merged into `merged`.
