@@ -45,11 +45,8 @@ fn variants_of_hlsl_give_the_clean_bytes() {
 #[test]
 fn what_is_no_shader_is_called_by_its_name() {
     let folder = Folder::new();
-    let container = folder.write("a.ll", SQUARE).run(&["a.ll"]).succeeds();
     let utf16: Vec<_> = "\u{FEFF}; text".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (contents, cause) in
-        [(&b""[..], "is empty"), (&container, "is a DXIL container"), (&utf16, "UTF-16")]
-    {
+    for (contents, cause) in [(&b""[..], "is empty"), (&utf16, "UTF-16")] {
         folder.write("a.ll", contents).run(&["a.ll"]).fails(1, cause);
         folder.write("a.hlsl", contents).run(&["a.hlsl", "-Tcs_6_0"]).fails(1, cause);
     }
@@ -69,5 +66,14 @@ fn damaged_bitcode_never_ends_in_a_signal() {
     let bitcode = folder.write("a.ll", SQUARE).run(&["a.ll", "-passes=verify"]).succeeds();
     for length in (4..bitcode.len() / 2).step_by(97) {
         folder.write("cut.bc", &bitcode[..length]).run(&["cut.bc"]).fails(1, "error: ");
+    }
+}
+
+#[test]
+fn a_container_is_told_by_its_contents() {
+    let folder = Folder::new();
+    let container = folder.write("a.ll", SQUARE).run(&["a.ll"]).succeeds();
+    for name in ["a.ll", "a.hlsl", "a.cso"] {
+        assert!(folder.write(name, &container).run(&[name]).succeeds() == container, "{name}");
     }
 }
