@@ -62,12 +62,23 @@ FUNCTIONS = sorted(
 )
 
 
+# CUDA and HIP have these besides. They are held to the bound of `erf`.
+CUDA_FUNCTIONS = [
+    Function("erfcinv", 16, "below-two"),
+    Function("erfcx", 16, "moderate-or-positive"),
+    Function("erfinv", 16, "inside-unit"),
+    Function("normcdf", 16, "deviations"),
+    Function("normcdfinv", 16, "probability"),
+]
+
+
 def draw(random: Random, name: str, type_: Type) -> float:
     """Half of the numbers are of ordinary size, and half spread over all exponents."""
     is_ordinary, most = random.random() < 0.5, type_.most_exponent
     sign = random.choice([-1, 1])
     positive = random.uniform(0.001, 10) if is_ordinary else 2 ** random.uniform(2 - most, most)
     fraction = random.random() if is_ordinary else 2 ** random.uniform(-30, 0)
+    probability = random.choice([fraction, 1 - fraction, min(positive, 1 / positive)]) * 0.9999999
     return {
         "any": sign * positive,
         # Reducing an angle loses most bits beside a multiple of a quarter turn.
@@ -80,6 +91,11 @@ def draw(random: Random, name: str, type_: Type) -> float:
         "moderate": sign * fraction * math.sqrt(most),
         "gamma": sign * random.choice([fraction * (40 if most < 200 else 180), min(positive, 11.5)]),
         "integer": random.randint(1, 20),
+        "probability": probability,
+        "below-two": 2 * probability,
+        "inside-unit": sign * probability,
+        "deviations": sign * fraction * math.sqrt(1.5 * most),
+        "moderate-or-positive": random.choice([sign * fraction * math.sqrt(most), positive]),
     }[name]
 
 
@@ -92,7 +108,14 @@ def samples(function: Function, type_: str, count: int) -> list[tuple[float, ...
     return [tuple(map(argument, function.ranges.split())) for _ in range(count)]
 
 
+def is_cudas(function: Function) -> bool:
+    return any(function.name == it.name for it in CUDA_FUNCTIONS)
+
+
 def source(function: Function, type_: str) -> str:
+    if is_cudas(function):
+        body = f"out[blockIdx.x] = {function.name}(in[blockIdx.x]);"
+        return f"__global__ void {function.name}_{type_}({type_} *in, {type_} *out) {{ {body} }}\n"
     ranges = function.ranges.split()
     arguments = [f"{'(int)' * (name == 'integer')}in[{len(ranges)} * i + {at}]" for at, name in enumerate(ranges)]
     body = f"uint i = get_global_id(0); out[i] = {function.name}({', '.join(arguments)});"
@@ -104,8 +127,9 @@ def compute(function: Function, type_: str, rows: Sequence[Sequence[float]]) -> 
     given = Buffer(bytearray(struct.pack(f"<{len(numbers)}{code}", *numbers)))
     out = Buffer(bytearray(struct.calcsize(code) * len(rows)))
     with scratch_folder() as folder:
-        (folder / "math.cl").write_text(source(function, type_))
-        container = compile_shader(folder / "math.cl", "-T", "cs_6_6", "--threads", "1")
+        path = folder / ("math.cu" if is_cudas(function) else "math.cl")
+        path.write_text(source(function, type_))
+        container = compile_shader(path, "-T", "cs_6_6", "--threads", "1")
         run_container(container, {"u0": given, "u1": out}, (len(rows), 1, 1))
     return list(struct.unpack(f"<{len(rows)}{code}", out.data))
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures the errors of a kernel's math functions, and prints the figures of docs/kernels.md.
 
-Each function is compiled from OpenCL C, and its container is run on the host. The reference is
-mpmath with 200 bits, so this needs `pip install mpmath`. The status is 1 if a bound is exceeded.
+Each function is compiled from OpenCL C or CUDA, and its container is run on the host. The
+reference is mpmath with 200 bits, so this needs `pip install mpmath`. The status is 1 if a bound is exceeded.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from typing import Any
 
 import mpmath  # type: ignore
 
-from math_functions import FUNCTIONS, TYPES, Function, compute, error_in_ulps, samples
+from math_functions import CUDA_FUNCTIONS, FUNCTIONS, TYPES, Function, compute, error_in_ulps, samples
 
 
 def in_half_turns(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,16 +24,31 @@ def real_root(x: Any, n: int) -> Any:
     return mpmath.sign(x) * mpmath.root(abs(x), n)
 
 
+def erfcinv(y: Any) -> Any:
+    if y > 1e-20:
+        return mpmath.erfinv(1 - y)
+    return mpmath.findroot(lambda x: mpmath.log(mpmath.erfc(x) / y), mpmath.sqrt(-mpmath.log(y)))
+
+
+def erfcx(x: Any) -> Any:
+    """For a huge argument, the series' next term is far below a double's precision."""
+    return mpmath.exp(x * x) * mpmath.erfc(x) if x < 1e15 else 1 / (x * mpmath.sqrt(mpmath.pi))
+
+
 REFERENCES: dict[str, Callable[..., Any]] = {
     "acospi": in_half_turns(mpmath.acos),
     "asinpi": in_half_turns(mpmath.asin),
     "atanpi": in_half_turns(mpmath.atan),
     "atan2pi": in_half_turns(mpmath.atan2),
     "cbrt": lambda x: real_root(x, 3),
+    "erfcinv": erfcinv,
+    "erfcx": erfcx,
     "exp2": lambda x: mpmath.power(2, x),
     "exp10": lambda x: mpmath.power(10, x),
     "lgamma": lambda x: mpmath.loggamma(x).real,
     "log2": lambda x: mpmath.log(x, 2),
+    "normcdf": mpmath.ncdf,
+    "normcdfinv": lambda x: -mpmath.sqrt(2) * erfcinv(2 * x),
     "pow": mpmath.power,
     "pown": mpmath.power,
     "powr": mpmath.power,
@@ -62,7 +77,7 @@ def main() -> int:
     mpmath.mp.prec = 200
     status = 0
     print("| Function | OpenCL's bound | `float` | `double` |\n|---|--:|--:|--:|")
-    for function in FUNCTIONS:
+    for function in FUNCTIONS + CUDA_FUNCTIONS:
         if options.names and function.name not in options.names:
             continue
         worst = [worst_error(function, type_, options.count) for type_ in TYPES]

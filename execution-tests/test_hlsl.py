@@ -77,7 +77,9 @@ class WithAnyClang(HlslCase):
         self.check(body, [-1, 3, 2**31, 2**32])
 
     def test_a_literal_has_64_bits_beside_them(self) -> None:
-        body = "uint64_t q = 1 << 40; put(q >> 32); uint low, high; asuint((double)v.x * 0.1, low, high); put(low & 255);"
+        body = (
+            "uint64_t q = 1 << 40; put(q >> 32); uint low, high; asuint((double)v.x * 0.1, low, high); put(low & 255);"
+        )
         self.check(body, [256, 0x9A])
 
     def test_a_literal_has_16_bits_beside_them(self) -> None:
@@ -119,7 +121,9 @@ class WithClang23(HlslCase):
     @classmethod
     def setUpClass(cls) -> None:
         if not has_clang_23():
-            raise unittest.SkipTest("clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested")
+            raise unittest.SkipTest(
+                "clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested"
+            )
 
     def test_matrices_compute_by_element(self) -> None:
         body = """float2x2 m = float2x2(v); float1x2 row = {v.zw};
@@ -164,5 +168,7 @@ class WithClang23(HlslCase):
 
     def test_an_atomic_works_on_a_component(self) -> None:
         outside = "groupshared uint2 pair; RWStructuredBuffer<int4> Sums : register(u1);"
-        stored = self.check("pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside)
+        stored = self.check(
+            "pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside
+        )
         self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))

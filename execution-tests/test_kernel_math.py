@@ -4,12 +4,13 @@ import ctypes.util
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import NormalDist
 from typing import Any
 
 from host.validation import compile_shader
-from kernels import Kernels, blank, packed, unpacked
-from math_functions import FUNCTIONS, TYPES, Function, compute, error_in_ulps, samples, source
+from kernels import Kernels, blank, packed, record, unpacked
+from math_functions import CUDA_FUNCTIONS, FUNCTIONS, TYPES, Function, compute, error_in_ulps, samples, source
 from shader import WRITE_BYTES, dxil_target, element
 
 C_LIBRARY = ctypes.CDLL(ctypes.util.find_library("m"))
@@ -49,12 +50,52 @@ class Math(Kernels):
             "asinpi": [(-0.0, -0.0), (1, 0.5), (2, nan)],
             "acospi": [(1, 0.0), (-1, 1.0), (2, nan)],
             "atanpi": [(-0.0, -0.0), (-inf, -0.5)],
+            "erfinv": [(-0.0, -0.0), (1, inf), (-1, -inf), (1.5, nan), (nan, nan)],
+            "erfcinv": [(0.0, inf), (1, 0.0), (2, -inf), (-0.5, nan), (3, nan)],
+            "erfcx": [(0.0, 1.0), (inf, 0.0), (-50, inf), (-inf, inf), (nan, nan)],
+            "normcdf": [(0.0, 0.5), (inf, 1.0), (-inf, 0.0), (nan, nan)],
+            "normcdfinv": [(0.0, -inf), (0.5, 0.0), (1, inf), (-1, nan), (2, nan)],
             "rsqrt": [(0.0, inf), (inf, 0.0), (-1, nan)],
         }
         for (name, pairs), type_ in itertools.product(edges.items(), TYPES):
             with self.subTest(f"{name} of {type_}"):
                 found = compute(Function(name, 0, "any"), type_, [(x,) for x, _ in pairs])
                 self.assertEqual(list(map(str, found)), [str(y) for _, y in pairs])
+
+    def test_the_relatives_of_erf(self) -> None:
+        quantile = NormalDist().inv_cdf
+        references: dict[str, Callable[[float], float]] = {
+            "erfcinv": lambda x: -quantile(x / 2) / math.sqrt(2),
+            "erfinv": lambda x: quantile((x + 1) / 2) / math.sqrt(2),
+            "erfcx": lambda x: math.exp(x * x) * math.erfc(x),
+            "normcdf": lambda x: math.erfc(-x / math.sqrt(2)) / 2,
+            "normcdfinv": quantile,
+        }
+        # Where these formulas lose few bits of a double. Every type has these numbers.
+        arguments = {
+            "erfcinv": [2.0**-120, 2.0**-9, 0.4375, 0.5, 1.25, 2 - 2.0**-20],
+            "erfinv": [-1 + 2.0**-24, -0.5, 2.0**-20, 0.5625, 0.96875],
+            "erfcx": [-9.0, -0.25, 1.5, 7.75, 8.25, 25.5],
+            "normcdf": [-2.0, -0.125, 0.75, 5.0],
+            "normcdfinv": [2.0**-100, 0.125, 0.375, 0.875, 1 - 2.0**-24],
+        }
+        for function, type_ in itertools.product(CUDA_FUNCTIONS, TYPES):
+            with self.subTest(f"{function.name} of {type_}"):
+                given = arguments[function.name] + [-12.3125] * ((function.name, type_) == ("normcdf", "float"))
+                for x, found in zip(given, compute(function, type_, [(x,) for x in given]), strict=True):
+                    self.assertLessEqual(error_in_ulps(type_, references[function.name](x), found), function.bound, x)
+
+    def test_the_standard_library_of_cpp(self) -> None:
+        text = """#include <cmath>
+            __global__ void k(float *x, int n) {
+              x[1] = std::cbrt(x[0]); x[2] = std::log1p(x[0]); x[3] = std::hypot(x[0], x[0]);
+              x[4] = std::lround(x[0] / 3); x[5] = sqrt(n) * M_PI; x[6] = pow(n, x[0]); x[7] = ilogb(x[7]);
+            }"""
+        data = packed("f", [8, *[math.nan] * 7])
+        self.launch(self.compile("k.cu", text, "--threads 1"), b0=record("i", 4), u0=data)
+        results = [8, 2, math.log(9), 128**0.5, 3, 2 * math.pi, 4**8, -(2**31)]
+        for found, wanted in zip(unpacked("f", data), results, strict=True):
+            self.assertLessEqual(error_in_ulps("float", wanted, found), 2)
 
     def test_precise_floats_need_no_coarse_op_and_no_wide_type(self) -> None:
         calls = [source(function, "float").replace("kernel ", "") for function in FUNCTIONS]

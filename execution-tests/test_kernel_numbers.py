@@ -94,6 +94,35 @@ class Numbers(Kernels):
             f"select(({type_}2)x, ({type_}2)y, ({type_}2)z).y": lambda x, y, z: y if z >> (bits - 1) else x,
         }
 
+    def test_bit_fields(self) -> None:
+        for type_, bits in [("uchar", 8), ("uint", 32), ("ulong", 64)]:
+            fields = [(0, 0), (bits, 0), (0, bits), (0, 1), (3, 5), (bits - 2, 2)]
+            cases: Cases = {
+                "bitfield_extract_unsigned(x, y, z)": lambda x, y, z: (x >> y) % 2**z,
+                "bitfield_extract_signed(x, y, z)": lambda x, y, z: ((x >> y) + 2**z // 2) % 2**z - 2**z // 2,
+                f"bitfield_insert(x, ({type_})(~x >> y), y, z)": lambda x, y, z: x ^ (2**z - 1) << y,
+            }
+            self.check(type_, type_, [(x, *field) for x in edges(type_) for field in fields], cases)
+
+    def test_dot_products_of_bytes(self) -> None:
+        def dot(signs: str, x: int, y: int) -> int:
+            codes = ["4b" if sign == "s" else "4B" for sign in signs]
+            return sum(
+                map(math.prod, zip(*map(struct.unpack, codes, (packed("I", [n]).data for n in (x, y))), strict=True))
+            )
+
+        cases: Cases = {}
+        for signs, result in [("uu", "uint"), ("ss", "int"), ("us", "int"), ("su", "int")]:
+            left, right = (f"as_{'u' * (sign == 'u')}char4({name})" for sign, name in zip(signs, "xy", strict=True))
+            for text in [f"dot({left}, {right})", f"dot_4x8packed_{signs}_{result}(x, y)"]:
+                cases[text] = lambda x, y, z, signs=signs: dot(signs, x, y)
+            for text in [f"({left}, {right}, ({result})z)", f"_4x8packed_{signs}_{result}(x, y, z)"]:
+                cases[f"dot_acc_sat{text}"] = lambda x, y, z, signs=signs, result=result: saturated(
+                    result, dot(signs, x, y) + wrapped(result, z)
+                )
+        words = [0x7F80FF01, 0x02FE8190]
+        self.check("uint", "uint", list(itertools.product(words, words, [5, 2**31 - 9, 2**31 + 9, 2**32 - 9])), cases)
+
     def test_saturating_conversions_of_integers(self) -> None:
         for given in INTEGERS:
             cases: Cases = {f"convert_{to}_sat(x)": lambda x, to=to: saturated(to, x) for to in INTEGERS}

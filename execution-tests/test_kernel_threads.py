@@ -125,6 +125,31 @@ class Together(Kernels):
         }
         self.check("k.cl", self.OPENCL, "7,3", WAVE_SIZE, cases)
 
+    def test_ballots_and_clusters_of_sub_groups(self) -> None:
+        ballot, full = "sub_group_ballot(v > 0)", "(uint4)(-1)"
+        cases: Cases = {
+            f"sub_group_inverse_ballot({ballot})": lambda i, wave: wave[i] > 0,
+            f"sub_group_ballot_bit_extract({ballot}, 3)": lambda _, wave: wave[3] > 0,
+            f"sub_group_ballot_bit_count({full})": lambda _, wave: len(wave),
+            f"sub_group_ballot_inclusive_scan({ballot})": lambda i, wave: sum(v > 0 for v in wave[: i + 1]),
+            f"sub_group_ballot_exclusive_scan({full})": lambda i, _: i,
+            f"sub_group_ballot_find_lsb({ballot})": lambda _, wave: [v > 0 for v in wave].index(True),
+            f"sub_group_ballot_find_msb({full})": lambda _, wave: len(wave) - 1,
+            "get_sub_group_eq_mask().x": lambda i, _: 2**i,
+            "get_sub_group_lt_mask().x": lambda i, _: 2**i - 1,
+            "get_sub_group_le_mask().x": lambda i, _: 2 ** (i + 1) - 1,
+            "get_sub_group_gt_mask().x": lambda i, wave: 2 ** len(wave) - 2 ** (i + 1),
+            "get_sub_group_ge_mask().x + get_sub_group_ge_mask().w": lambda i, wave: 2 ** len(wave) - 2**i,
+            "sub_group_non_uniform_scan_exclusive_logical_and(v)": lambda i, wave: all(wave[:i]),
+            "sub_group_non_uniform_reduce_logical_xor(v)": lambda _, wave: sum(map(bool, wave)) % 2,
+            "sub_group_clustered_reduce_min(v, 4)": lambda i, wave: min(wave[i & ~3 :][:4]),
+            "sub_group_clustered_reduce_logical_or(v & 4, 2)": lambda i, wave: (wave[i] | wave[i ^ 1]) & 4 > 0,
+            "sub_group_clustered_rotate(v, -1, 4)": lambda i, wave: wave[i & ~3 | (i - 1) % 4],
+        }
+        self.check("k.cl", self.OPENCL, str(2 * WAVE_SIZE + 4), WAVE_SIZE, cases)
+        rotation: Cases = {"sub_group_rotate(v, 3)": lambda i, wave: wave[(i + 3) % WAVE_SIZE]}
+        self.check("k.cl", self.OPENCL, str(2 * WAVE_SIZE), WAVE_SIZE, rotation)
+
     def test_votes_of_a_group(self) -> None:
         frame = "__global__ void k(int *in, int *out) { int id = threadIdx.x, v = in[id]; BODY }"
         cases: Cases = {
@@ -154,7 +179,7 @@ class Together(Kernels):
 
     def test_cudas_atomics(self) -> None:
         source = """__global__ void k(unsigned *n) {
-              atomicInc(n, 2); atomicDec(n + 1, 4); __uAtomicOr_block(n + 2, 1 << threadIdx.x);
+              atomicInc(n, 2); atomicDec(n + 1, 4); atomicOr_block(n + 2, 1 << threadIdx.x);
               __uAtomicAdd_system(n + 3, __uAtomicCAS_block(n + 4, 0, 9) == 0);
             }"""
         data = packed("I", [0] * 5)

@@ -14,9 +14,14 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
+#include <float.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef unsigned long ulong;
 
 #define DXIL_BOTH static __forceinline__ __host__ __device__
 #define DXIL_DEVICE static __forceinline__ __device__
@@ -79,19 +84,41 @@ __device__ inline __attribute__((noreturn)) void __assert_fail(const char *, con
 
 #include <__clang_cuda_device_functions.h>
 
-#pragma push_macro("HUGE_VAL")
-#pragma push_macro("HUGE_VALF")
+// A source may still include math.h, since a system header may define a macro again.
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
+#undef INFINITY
+#define INFINITY __builtin_inff()
+#undef NAN
+#define NAN __builtin_nanf("")
+#define M_E 2.718281828459045
+#define M_LN2 0.6931471805599453
+#define M_LN10 2.302585092994046
+#define M_LOG2E 1.4426950408889634
+#define M_LOG10E 0.4342944819032518
+#define M_PI 3.141592653589793
+#define M_PI_2 1.5707963267948966
+#define M_PI_4 0.7853981633974483
+#define M_1_PI 0.3183098861837907
+#define M_2_PI 0.6366197723675814
+#define M_2_SQRTPI 1.1283791670955126
+#define M_SQRT2 1.4142135623730951
+#define M_SQRT1_2 0.7071067811865476
+
 #include <__clang_cuda_math.h>
-#pragma pop_macro("HUGE_VALF")
-#pragma pop_macro("HUGE_VAL")
 
 #include <__clang_cuda_intrinsics.h>
 
-// C++ has each function of doubles for floats too.
-#define DXIL_UNARY(name) DXIL_DEVICE float name(float x) { return name##f(x); }
-#define DXIL_BINARY(name) DXIL_DEVICE float name(float x, float y) { return name##f(x, y); }
+// C++ has each function of doubles for floats too. Integers and mixed types are taken as doubles.
+#define DXIL_NUMBER(T) char (*)[__is_arithmetic(T) ? 1 : -1] = nullptr
+#define DXIL_UNARY(name)                                                                           \
+  DXIL_DEVICE auto name(float x) { return name##f(x); }                                            \
+  template <class X, DXIL_NUMBER(X)> DXIL_DEVICE auto name(X x) { return name(double(x)); }
+#define DXIL_BINARY(name)                                                                          \
+  DXIL_DEVICE float name(float x, float y) { return name##f(x, y); }                               \
+  template <class X, class Y, DXIL_NUMBER(X), DXIL_NUMBER(Y)> DXIL_DEVICE double name(X x, Y y) {  \
+    return name(double(x), double(y));                                                             \
+  }
 DXIL_UNARY(acos) DXIL_UNARY(acosh) DXIL_UNARY(asin) DXIL_UNARY(asinh) DXIL_UNARY(atan)
 DXIL_UNARY(atanh) DXIL_UNARY(cbrt) DXIL_UNARY(ceil) DXIL_UNARY(cos) DXIL_UNARY(cosh)
 DXIL_UNARY(cospi) DXIL_UNARY(erf) DXIL_UNARY(erfc) DXIL_UNARY(exp) DXIL_UNARY(exp10)
@@ -99,10 +126,23 @@ DXIL_UNARY(exp2) DXIL_UNARY(expm1) DXIL_UNARY(fabs) DXIL_UNARY(floor) DXIL_UNARY
 DXIL_UNARY(log) DXIL_UNARY(log10) DXIL_UNARY(log1p) DXIL_UNARY(log2) DXIL_UNARY(logb)
 DXIL_UNARY(nearbyint) DXIL_UNARY(rint) DXIL_UNARY(round) DXIL_UNARY(rsqrt) DXIL_UNARY(sin)
 DXIL_UNARY(sinh) DXIL_UNARY(sinpi) DXIL_UNARY(sqrt) DXIL_UNARY(tan) DXIL_UNARY(tanh)
-DXIL_UNARY(tgamma) DXIL_UNARY(trunc)
+DXIL_UNARY(tgamma) DXIL_UNARY(trunc) DXIL_UNARY(erfcinv) DXIL_UNARY(erfcx) DXIL_UNARY(erfinv)
+DXIL_UNARY(ilogb) DXIL_UNARY(llrint) DXIL_UNARY(llround) DXIL_UNARY(lrint) DXIL_UNARY(lround)
+DXIL_UNARY(normcdf) DXIL_UNARY(normcdfinv) DXIL_UNARY(rcbrt)
 DXIL_BINARY(atan2) DXIL_BINARY(copysign) DXIL_BINARY(fdim) DXIL_BINARY(fmax) DXIL_BINARY(fmin)
 DXIL_BINARY(fmod) DXIL_BINARY(hypot) DXIL_BINARY(nextafter) DXIL_BINARY(pow) DXIL_BINARY(remainder)
 DXIL_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
+DXIL_DEVICE float frexp(float x, int *n) { return frexpf(x, n); }
+DXIL_DEVICE float ldexp(float x, int n) { return ldexpf(x, n); }
+DXIL_DEVICE float scalbn(float x, int n) { return scalbnf(x, n); }
+DXIL_DEVICE float modf(float x, float *whole) { return modff(x, whole); }
+DXIL_DEVICE float remquo(float x, float y, int *n) { return remquof(x, y, n); }
+DXIL_DEVICE void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+DXIL_DEVICE void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+DXIL_DEVICE double min(float x, double y) { return fmin(x, y); }
+DXIL_DEVICE double min(double x, float y) { return fmin(x, y); }
+DXIL_DEVICE double max(float x, double y) { return fmax(x, y); }
+DXIL_DEVICE double max(double x, float y) { return fmax(x, y); }
 DXIL_DEVICE float pow(float x, int n) { return powif(x, n); }
 DXIL_DEVICE double pow(double x, int n) { return powi(x, n); }
 DXIL_DEVICE float abs(float x) { return fabsf(x); }
@@ -154,6 +194,14 @@ DXIL_DEVICE float atomicExch(float *at, float x) {
 DXIL_DEVICE unsigned atomicInc(unsigned *at, unsigned last) { return __uAtomicInc(at, last); }
 DXIL_DEVICE unsigned atomicDec(unsigned *at, unsigned last) { return __uAtomicDec(at, last); }
 
+// A relaxed atomic of Direct3D's has no scope.
+#define DXIL_SCOPED(name)                                                                          \
+  template <class... A> DXIL_DEVICE auto name##_block(A... rest) { return name(rest...); }         \
+  template <class... A> DXIL_DEVICE auto name##_system(A... rest) { return name(rest...); }
+DXIL_SCOPED(atomicAdd) DXIL_SCOPED(atomicSub) DXIL_SCOPED(atomicExch) DXIL_SCOPED(atomicMin)
+DXIL_SCOPED(atomicMax) DXIL_SCOPED(atomicAnd) DXIL_SCOPED(atomicOr) DXIL_SCOPED(atomicXor)
+DXIL_SCOPED(atomicCAS) DXIL_SCOPED(atomicInc) DXIL_SCOPED(atomicDec)
+
 DXIL_DEVICE int __dp4a(int x, int y, int sum) {
   asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(y), "r"(sum));
   return sum;
@@ -171,6 +219,8 @@ DXIL_DEVICE unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
 #undef DXIL_DEVICE
 #undef DXIL_EXTREMES
 #undef DXIL_FLOAT
+#undef DXIL_NUMBER
+#undef DXIL_SCOPED
 #undef DXIL_UNARY
 #undef DXIL_VECTORS
 #undef DXIL_WITH_UNSIGNED

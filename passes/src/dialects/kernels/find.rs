@@ -6,7 +6,8 @@ use crate::ir::{Function, Global, Value, View};
 /// Without a name, the module's only kernel.
 pub fn kernel<'a>(view: View<'a>, name: Option<&str>) -> Fallible<Function<'a>> {
     let kernels: Vec<_> = view.definitions().filter(|f| f.is_kernel()).map(|f| *f).collect();
-    let by_symbol = name.and_then(|name| view.function(name)).filter(|f| !f.is_declaration());
+    let by_symbol =
+        name.and_then(|name| view.function(symbol(name))).filter(|f| !f.is_declaration());
     let found = match (name, &kernels[..]) {
         (Some(name), _) => by_symbol.map_or_else(|| named("kernel", name, &kernels), |f| Ok(*f))?,
         (None, &[only]) => only,
@@ -27,9 +28,14 @@ pub fn variable<'a>(view: View<'a>, name: &str) -> Fallible<Global<'a>> {
     };
     let variables: Vec<_> =
         view.globals().filter(is_for_host).filter(is_named).map(|g| *g).collect();
-    let by_symbol = view.global(name).filter(|g| is_for_host(g) || g.address_space() == 0);
+    let by_symbol = view.global(symbol(name)).filter(|g| is_for_host(g) || g.address_space() == 0);
     let found = by_symbol.map_or_else(|| named("variable", name, &variables), |g| Ok(*g))?;
     found.as_global().ok_or_else(|| error!("`{name}` is no variable"))
+}
+
+/// A symbol may be given as IR writes it.
+fn symbol(name: &str) -> &str {
+    name.strip_prefix('@').unwrap_or(name)
 }
 
 fn named<'a>(kind: &str, name: &str, symbols: &[Value<'a>]) -> Fallible<Value<'a>> {
@@ -45,7 +51,8 @@ fn named<'a>(kind: &str, name: &str, symbols: &[Value<'a>]) -> Fallible<Value<'a
 fn listing(error: Diagnostic, kind: &str, symbols: &[Value<'_>]) -> Diagnostic {
     let describe = |symbol: &Value<'_>| match (symbol.source_name(), symbol.name()) {
         (source, own) if source == own => format!("`{own}`"),
-        (source, own) => format!("`{source}` ({own})"),
+        // Messages demangle every symbol but those that are written as in IR.
+        (source, own) => format!("`{source}` (@{own})"),
     };
     match symbols.iter().map(describe).collect::<Vec<_>>().join(", ") {
         list if list.is_empty() => error.note(format!("the module has no {kind}s")),

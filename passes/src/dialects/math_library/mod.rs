@@ -3,6 +3,7 @@
 
 mod functions;
 mod gamma;
+mod normal;
 mod without_doubles;
 
 pub use without_doubles::fused_multiply_add;
@@ -37,9 +38,9 @@ pub fn link(module: &mut Module) -> Outcome {
 /// computed as `float`.
 pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     let ty = arguments.first()?.ty();
-    if let ("tgamma", &[x], true) = (name, arguments, ty.is_float()) {
+    if let (Some(formula), &[x], true) = (own_formula(name), arguments, ty.is_float()) {
         let wide = if ty.bits() < 32 { b.convert(x, b.float()) } else { x };
-        return Some(b.convert(gamma::gamma(b, wide)?, ty));
+        return Some(b.convert(formula(b, wide)?, ty));
     }
     let letters = |argument: &Value<'a>| match argument.ty() {
         own if own == ty && ty.is_vector() => format!("Dv{}_x", ty.lane_count()),
@@ -72,6 +73,21 @@ pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<V
     };
     let value = mend(b, name, arguments[0], b.call(function, &arguments));
     Some(if result.is_int() { value } else { b.convert(value, result.with_scalar(ty.scalar())) })
+}
+
+type Formula = for<'a> fn(&Editor<'a>, Value<'a>) -> Option<Value<'a>>;
+
+/// For the functions of a `float` or a `double` that do not come from libclc.
+fn own_formula(name: &str) -> Option<Formula> {
+    Some(match name {
+        "tgamma" => gamma::gamma,
+        "erfcx" => normal::erfcx,
+        "erfinv" => normal::erfinv,
+        "erfcinv" => normal::erfcinv,
+        "normcdf" => normal::normcdf,
+        "normcdfinv" => normal::normcdfinv,
+        _ => return None,
+    })
 }
 
 /// Corrects the edges at which libclc differs from C and OpenCL.

@@ -51,7 +51,12 @@ fn high_product<'a>(b: &Editor<'a>, wide: Value<'a>) -> Option<Value<'a>> {
 }
 
 /// What rounding took from `x * y`, by Dekker's method. No step may overflow or underflow.
-fn product_error<'a>(b: &Editor<'a>, x: Value<'a>, y: Value<'a>, product: Value<'a>) -> Value<'a> {
+pub(super) fn product_error<'a>(
+    b: &Editor<'a>,
+    x: Value<'a>,
+    y: Value<'a>,
+    product: Value<'a>,
+) -> Value<'a> {
     // Each part has 12 bits, so the products of parts are exact.
     let [(x1, x0), (y1, y0)] = [x, y].map(|number| {
         let upper = b.bitcast(b.and(b.add(b.to_bits(number), 0x800), !0xFFF), b.float());

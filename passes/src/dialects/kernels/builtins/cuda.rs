@@ -8,6 +8,16 @@ use super::{Builtins, are_alike, axis_named, is_approximate, is_word};
 use crate::ir::prelude::*;
 use crate::ir::{Intrinsic, Predicate, Type, Value, words};
 
+/// The functions of `math.h`, which the headers of C++ and Rust's `core` call by these names.
+const C_LIBRARY: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc \
+    exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint \
+    llround log log10 log1p log2 logb lrint lround modf nearbyint nextafter pow remainder remquo \
+    rint round scalbn sin sincos sinh sqrt tan tanh tgamma trunc";
+
+pub fn is_in_c_library(symbol: &str) -> bool {
+    C_LIBRARY.split(' ').any(|name| matches!(symbol.strip_prefix(name), Some("" | "f")))
+}
+
 impl<'a> Builtins<'a, '_> {
     /// `name` lacks its `__nv_`.
     pub(super) fn libdevice(&self, call: Value<'a>, name: &str) -> Option<Value<'a>> {
@@ -79,12 +89,17 @@ impl<'a> Builtins<'a, '_> {
                 }
                 self.done()
             }
-            ("llrint" | "llround", &[x]) => {
+            ("lrint" | "lround" | "llrint" | "llround", &[x]) => {
                 let to = Number { ty, is_signed: true };
                 self.convert(
-                    of(&name[2..], &[x])?,
+                    of(name.trim_start_matches('l'), &[x])?,
                     Conversion { from_signed: true, to, rounding: None, saturates: true },
                 )
+            }
+            // OpenCL gives a NaN the greatest integer.
+            ("ilogb", &[x]) => {
+                let exponent = of(name, &[x])?;
+                Some(b.select(b.oeq(x, x), exponent, b.word(1 << 31)))
             }
             ("fdivide", _) => of("divide", &arguments),
             ("powi", _) => of("pown", &arguments),

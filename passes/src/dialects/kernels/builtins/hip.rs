@@ -34,7 +34,11 @@ impl<'a> Builtins<'a, '_> {
     pub(super) fn ocml(&self, call: Value<'a>, name: &str) -> Option<Value<'a>> {
         let (name, ty) = (name.rsplit_once('_')?.0, call.ty());
         let native = name.strip_prefix("native_");
-        let name = native.unwrap_or(name);
+        let name = match native.unwrap_or(name) {
+            "ncdf" => "normcdf",
+            "ncdfinv" => "normcdfinv",
+            name => name,
+        };
         each_lane(self.b, ty, &call.arguments(), |scalars| match (name.split_once('_'), scalars) {
             (Some((operation, mode)), _) if let Some(rounding) = Rounding::named(mode) => {
                 self.rounded_operation(operation, scalars, rounding)

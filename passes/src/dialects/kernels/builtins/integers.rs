@@ -58,6 +58,28 @@ impl<'a> Builtins<'a, '_> {
         })
     }
 
+    /// `name` lacks its `bitfield_`. The last two arguments are the field's offset and width.
+    pub(super) fn bit_field(&self, name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
+        let (values, &[offset, width]) = arguments.split_last_chunk()?;
+        if !are_alike(values, Type::is_int) || !are_alike(&[offset, width], Type::is_int) {
+            return None;
+        }
+        let (b, ty) = (self.b, values[0].ty());
+        let [offset, width] = [offset, width].map(|it| b.fit(it, ty.bits()));
+        let spare = b.sub(ty.int(ty.bits().into()), width);
+        let at_top = |x| b.shl(x, b.sub(spare, offset));
+        let (field, empty) = match (name, values) {
+            ("extract_signed", &[x]) => (b.ashr(at_top(x), spare), ty.zero()),
+            ("extract_unsigned", &[x]) => (b.lshr(at_top(x), spare), ty.zero()),
+            ("insert", &[x, new]) => {
+                let mask = b.shl(b.lshr(ty.int(-1), spare), offset);
+                (b.xor(x, b.and(b.xor(x, b.shl(new, offset)), mask)), x)
+            }
+            _ => return None,
+        };
+        Some(b.select(b.eq(width, 0), empty, field))
+    }
+
     /// Adds the products of the four bytes of two words to a third.
     pub(super) fn dot_of_bytes(&self, [x, y, sum]: [Value<'a>; 3], signs: [bool; 2]) -> Value<'a> {
         let b = self.b;

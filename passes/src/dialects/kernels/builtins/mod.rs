@@ -90,6 +90,8 @@ impl<'a> Builtins<'a, '_> {
             self.ocml(call, name)
         } else if let Some(name) = name.strip_prefix("__ockl_") {
             self.ockl(call, name)
+        } else if cuda::is_in_c_library(&name) {
+            self.libdevice(call, &name)
         } else {
             self.opencl(call, &name)
         };

@@ -56,6 +56,11 @@ impl<'a> Builtins<'a, '_> {
         self.b.intrinsic(Intrinsic::WaveBallot, self.b.i32().vector(4), &[condition])
     }
 
+    pub(super) fn bit_of_ballot(&self, ballot: Value<'a>, place: Value<'a>) -> Value<'a> {
+        let b = self.b;
+        b.and(b.lshr(b.choose(b.lshr(place, 5), &b.lanes(ballot)), b.and(place, 31)), 1)
+    }
+
     pub(super) fn warp_ballot(&self, call: Value<'a>, condition: Value<'a>) -> Value<'a> {
         self.place_in_warp(call);
         self.b.extract(self.wave_ballot(condition), 0)
@@ -117,16 +122,27 @@ impl<'a> Builtins<'a, '_> {
 
     fn combine_one_by_one(&self, how: Combine, span: Span, own: Value<'a>) -> Value<'a> {
         let b = self.b;
-        let (active, size) = (b.lanes(self.wave_ballot(b.bool().int(1))), self.wave_size());
         let end = match span {
-            Span::All => size,
+            Span::All => self.wave_size(),
             Span::Inclusive => b.add(self.place_in_wave(), 1),
             Span::Exclusive => self.place_in_wave(),
         };
+        self.combine_some(how, own, |place| b.ult(place, end))
+    }
+
+    /// Combines the values of the active threads at the places that each thread wants.
+    pub(super) fn combine_some(
+        &self,
+        how: Combine,
+        own: Value<'a>,
+        wants: impl FnOnce(Value<'a>) -> Value<'a>,
+    ) -> Value<'a> {
+        let b = self.b;
+        let (active, size) = (self.wave_ballot(b.bool().int(1)), self.wave_size());
         b.repeat([how.identity(own.ty()), b.word(0)], |[folded, place]| {
-            let bit = b.and(b.lshr(b.choose(b.lshr(place, 5), &active), b.and(place, 31)), 1);
+            let is_active = b.ne(self.bit_of_ballot(active, place), 0);
             let next = how.apply(b, folded, self.read_thread(own, place));
-            let folded = b.select(b.and(b.ne(bit, 0), b.ult(place, end)), next, folded);
+            let folded = b.select(b.and(is_active, wants(place)), next, folded);
             let place = b.add(place, 1);
             ([folded, place], b.ult(place, size))
         })[0]

@@ -1,5 +1,6 @@
 //! The built-in functions of OpenCL C, by their mangled names.
 
+mod ballots;
 mod collectives;
 mod memory;
 mod signature;
@@ -39,6 +40,9 @@ impl<'a> Builtins<'a, '_> {
                 self.opencl_conversion(call, name, is_signed)
             }
             _ if let Some(name) = after("work_group_") => self.work_group(call, name, is_signed),
+            (_, [x, ..]) if name.starts_with("dot") && x.ty().scalar().is_int() => {
+                self.integer_dot(call, &signature)
+            }
             _ if name.contains("sub_group") => self.sub_group(call, name, is_signed),
             _ if name.starts_with("get_") => self.work_item(call, name),
             _ => self
@@ -92,6 +96,9 @@ impl<'a> Builtins<'a, '_> {
                 ("bitselect", &[no, yes, mask]) if are_alike(&scalars, |ty| ty.is_number()) => {
                     let [x, y, mask] = [no, yes, mask].map(|it| b.to_bits(it));
                     Some(b.bitcast(b.xor(x, b.and(b.xor(x, y), mask)), no.ty()))
+                }
+                _ if let Some(name) = name.strip_prefix("bitfield_") => {
+                    self.bit_field(name, &scalars)
                 }
                 _ => self
                     .float(name, &scalars, is_approximate)

@@ -4,6 +4,8 @@
 pub struct Signature<'s> {
     pub name: &'s str,
     pub is_signed: bool,
+    /// Whether the second parameter is the same vector of chars.
+    pub is_repeated: bool,
     /// The bytes of an array's element of that type, if it is a number or a vector.
     pub size: Option<u32>,
 }
@@ -33,6 +35,7 @@ impl<'s> Signature<'s> {
         Some(Self {
             name,
             is_signed: rest.starts_with(['c', 'a', 's', 'i', 'l']),
+            is_repeated: rest.get(1..3) == Some("S_"),
             size: bytes.map(|bytes| bytes * lanes.next_power_of_two()),
         })
     }

@@ -1,6 +1,7 @@
 //! The functions that take their vectors whole: geometry, shuffles, `any` and `all`.
 
-use super::super::{Builtins, are_alike};
+use super::super::{Builtins, are_alike, is_word};
+use super::Signature;
 use crate::dialects::math_library::{self, each_lane};
 use crate::ir::Intrinsic::*;
 use crate::ir::prelude::*;
@@ -18,6 +19,32 @@ impl<'a> Builtins<'a, '_> {
             ("shuffle2", &[x, y, mask]) => self.shuffle(call, &[x, y], mask),
             _ if are_alike(&arguments, |ty| ty.scalar().is_float()) => {
                 self.geometric(name, &arguments)
+            }
+            _ => None,
+        }
+    }
+
+    /// Of four bytes, in a vector or packed into a word. `dot_acc_sat` adds a third operand.
+    pub(super) fn integer_dot(
+        &self,
+        call: Value<'a>,
+        function: &Signature<'_>,
+    ) -> Option<Value<'a>> {
+        let (b, bytes) = (self.b, self.b.i8().vector(4));
+        let (name, signs) = match function.name.split_once("_4x8packed_") {
+            Some((name, letters)) => (name, [0, 1].map(|at| letters.get(at..=at) == Some("s"))),
+            None => {
+                (function.name, [function.is_signed, function.is_signed == function.is_repeated])
+            }
+        };
+        let pack = |&it: &Value<'a>| if it.ty() == bytes { b.bitcast(it, b.i32()) } else { it };
+        let words: Vec<_> = call.arguments().iter().map(pack).collect();
+        let products = |x, y| self.dot_of_bytes([x, y, b.word(0)], signs);
+        match (name, &words[..]) {
+            _ if !are_alike(&words, is_word) => None,
+            ("dot", &[x, y]) => Some(products(x, y)),
+            ("dot_acc_sat", &[x, y, sum]) => {
+                self.integer("add_sat", &[products(x, y), sum], signs.contains(&true))
             }
             _ => None,
         }
