@@ -4,6 +4,7 @@ import ctypes.util
 import itertools
 import math
 import re
+import struct
 from collections.abc import Callable, Sequence
 from statistics import NormalDist
 from typing import Any
@@ -62,11 +63,38 @@ class Math(Kernels):
                 found = compute(Function(name, 0, "any"), type_, [(x,) for x, _ in pairs])
                 self.assertEqual(list(map(str, found)), [str(y) for _, y in pairs])
 
+    def test_the_ends_of_the_range(self) -> None:
+        inf, nan, least = math.inf, math.nan, 2.0**-126
+        powers = [(2, -1e300), (2, 1e300), (1e-60, 4e46), (-3, -(2**40) - 1), (-3, 2**40 + 1), (-3, 2**40 + 0.5)]
+        for name, ranges, type_, rows, wanted in [
+            ("pow", "any any", "double", powers, [0.0, inf, 0.0, -0.0, -inf, nan]),
+            ("powr", "any any", "double", powers, [0.0, inf, 0.0, nan, nan, nan]),
+            ("pown", "any integer", "double", [(-1e300, 1 - 2**31), (-1e300, 2**31 - 1)], [-0.0, -inf]),
+            ("rootn", "any integer", "float", [(1.25 * least, 1), (-1 / least, -1)], [1.25 * least, -least]),
+        ]:
+            self.assertEqual(str(compute(Function(name, 0, ranges), type_, rows)), str(wanted), name)
+        [found] = compute(Function("lgamma", 0, "any"), "float", [(-(2.0**-65),)])
+        self.assertLessEqual(error_in_ulps("float", 65 * math.log(2), found), 3)
+
+    def test_constant_arguments_give_what_others_do(self) -> None:
+        numbers = {"0x1p100f": 2.0**100, "-0x1p100f": -(2.0**100), "-INFINITY": -math.inf, "NAN": math.nan}
+        reducing = [function for function in FUNCTIONS if function.ranges in ("angle", "exponent")]
+        for function, (type_, (code, _, _)) in itertools.product(reducing, TYPES.items()):
+            with self.subTest(f"{function.name} of {type_}"):
+                body = "".join(f"*out++ = {function.name}(({type_}){text});" for text in numbers)
+                out = blank(len(numbers) * struct.calcsize(code))
+                self.launch(
+                    self.compile("k.cl", f"kernel void k(global {type_} *out) {{ {body} }}", "--threads 1"), u0=out
+                )
+                self.assertEqual(
+                    str(unpacked(code, out)), str(compute(function, type_, [(x,) for x in numbers.values()]))
+                )
+
     def test_the_relatives_of_erf(self) -> None:
         quantile = NormalDist().inv_cdf
         references: dict[str, Callable[[float], float]] = {
             "erfcinv": lambda x: -quantile(x / 2) / math.sqrt(2),
-            "erfinv": lambda x: quantile((x + 1) / 2) / math.sqrt(2),
+            "erfinv": lambda x: quantile((x + 1) / 2) / math.sqrt(2) or x * math.sqrt(math.pi) / 2,
             "erfcx": lambda x: math.exp(x * x) * math.erfc(x),
             "normcdf": lambda x: math.erfc(-x / math.sqrt(2)) / 2,
             "normcdfinv": quantile,
@@ -74,7 +102,7 @@ class Math(Kernels):
         # Where these formulas lose few bits of a double. Every type has these numbers.
         arguments = {
             "erfcinv": [2.0**-120, 2.0**-9, 0.4375, 0.5, 1.25, 2 - 2.0**-20],
-            "erfinv": [-1 + 2.0**-24, -0.5, 2.0**-20, 0.5625, 0.96875],
+            "erfinv": [-1 + 2.0**-24, -0.5, 2.0**-125, 2.0**-20, 0.5625, 0.96875],
             "erfcx": [-9.0, -0.25, 1.5, 7.75, 8.25, 25.5],
             "normcdf": [-2.0, -0.125, 0.75, 5.0],
             "normcdfinv": [2.0**-100, 0.125, 0.375, 0.875, 1 - 2.0**-24],

@@ -1,6 +1,7 @@
 //! Functions of floats within OpenCL's error bounds. Direct3D's own are coarser, and it has none
 //! for doubles. The bodies are libclc's, which the build script puts into the binary.
 
+mod edges;
 mod functions;
 mod gamma;
 mod normal;
@@ -29,7 +30,10 @@ pub fn link(module: &mut Module) -> Outcome {
     }
     module.link_needed(BITCODE, PREFIX)?;
     module.edit(|b| {
-        b.definitions().filter(|&f| is_ours(f)).for_each(|f| without_doubles::adapt(b, f));
+        for function in b.definitions().filter(|&f| is_ours(f)) {
+            without_doubles::adapt(b, function);
+            edges::freeze_conversions(b, function);
+        }
         Ok(())
     })
 }
@@ -71,7 +75,7 @@ pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<V
         Some(known) => (known.function_type() == function_type).then_some(known)?,
         None => b.declare_function(&symbol, function_type),
     };
-    let value = mend(b, name, arguments[0], b.call(function, &arguments));
+    let value = edges::mend(b, name, &arguments, |given| b.call(function, given))?;
     Some(if result.is_int() { value } else { b.convert(value, result.with_scalar(ty.scalar())) })
 }
 
@@ -88,32 +92,6 @@ fn own_formula(name: &str) -> Option<Formula> {
         "normcdfinv" => normal::normcdfinv,
         _ => return None,
     })
-}
-
-/// Corrects the edges at which libclc differs from C and OpenCL.
-fn mend<'a>(b: &Editor<'a>, name: &str, x: Value<'a>, result: Value<'a>) -> Value<'a> {
-    let with_zero_like = |sign| {
-        b.select(b.oeq(result, 0.0), b.math(Intrinsic::CopySign, &[x.ty().zero(), sign]), result)
-    };
-    match name {
-        // These lose the sign of a zero.
-        "sin" | "tan" | "asin" | "asinpi" | "atan" | "atanpi" | "erf" | "expm1"
-            if x.ty().is_double() =>
-        {
-            b.select(b.oeq(x, 0.0), x, result)
-        }
-        "sinpi" => with_zero_like(x),
-        "cospi" => with_zero_like(x.ty().zero()),
-        "tanpi" => {
-            let even = b.fmul(b.math(Intrinsic::Trunc, &[b.fmul(x, 0.5)]), 2.0);
-            let is_odd = b.oeq(b.math(Intrinsic::FAbs, &[b.fsub(x, even)]), 1.0);
-            with_zero_like(b.select(is_odd, b.fneg(x), x))
-        }
-        "lgamma" | "lgamma_r" => {
-            b.select(b.oeq(x, f64::NEG_INFINITY), x.ty().float(f64::INFINITY), result)
-        }
-        _ => result,
-    }
 }
 
 /// What stands for a call to one of LLVM's transcendental intrinsics.

@@ -59,7 +59,9 @@ pub fn erfcinv<'a>(b: &Editor<'a>, x: Value<'a>) -> Option<Value<'a>> {
 fn invert<'a>(b: &Editor<'a>, x: Value<'a>, complement: Value<'a>) -> Option<Value<'a>> {
     let (magnitude, is_tail) = (b.math(Intrinsic::FAbs, &[x]), b.olt(complement, 0.5));
     let logarithm = call(b, "log", &[complement])?;
-    let start = b.select(is_tail, b.math(Intrinsic::Sqrt, &[b.fneg(logarithm)]), magnitude);
+    // For a tiny argument this is the root, and every step underflows.
+    let linear = b.fmul(magnitude, 1.0 / FRAC_2_SQRT_PI);
+    let start = b.select(is_tail, b.math(Intrinsic::Sqrt, &[b.fneg(logarithm)]), linear);
     let step = |t| {
         let (square, scaled) = (b.fmul(t, t), erfcx(b, t)?);
         let in_tail = b.fsub(call(b, "log", &[scaled])?, b.fadd(square, logarithm));

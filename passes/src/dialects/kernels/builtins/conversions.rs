@@ -83,8 +83,9 @@ impl<'a> Builtins<'a, '_> {
         match (how.saturates, is_signed) {
             (true, true) => b.intrinsic(Intrinsic::FpToSiSat, ty, &[whole]),
             (true, false) => b.intrinsic(Intrinsic::FpToUiSat, ty, &[whole]),
-            (false, true) => b.cast(CastOp::FpToSi, whole, ty),
-            (false, false) => b.cast(CastOp::FpToUi, whole, ty),
+            // Out of range, the result may be any number, but it is one.
+            (false, true) => b.freeze(b.cast(CastOp::FpToSi, whole, ty)),
+            (false, false) => b.freeze(b.cast(CastOp::FpToUi, whole, ty)),
         }
     }
 
