@@ -78,7 +78,8 @@ def draw(random: Random, name: str, type_: Type) -> float:
     sign = random.choice([-1, 1])
     positive = random.uniform(0.001, 10) if is_ordinary else 2 ** random.uniform(2 - most, most)
     fraction = random.random() if is_ordinary else 2 ** random.uniform(-30, 0)
-    probability = random.choice([fraction, 1 - fraction, min(positive, 1 / positive)]) * 0.9999999
+    tail = max(min(positive, 1 / positive), 2.0 ** (2 - most))
+    probability = random.choice([fraction, 1 - fraction, tail]) * 0.9999999
     return {
         "any": sign * positive,
         # Reducing an angle loses most bits beside a multiple of a quarter turn.

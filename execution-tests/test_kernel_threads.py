@@ -181,10 +181,11 @@ class Together(Kernels):
         source = """__global__ void k(unsigned *n) {
               atomicInc(n, 2); atomicDec(n + 1, 4); atomicOr_block(n + 2, 1 << threadIdx.x);
               __uAtomicAdd_system(n + 3, __uAtomicCAS_block(n + 4, 0, 9) == 0);
+              __uAtomicInc_block(n + 5, 4); __uAtomicDec_system(n + 6, 2);
             }"""
-        data = packed("I", [0] * 5)
+        data = packed("I", [0] * 7)
         self.launch(self.compile("k.cu", source, "--threads 8"), u0=data)
-        self.assertEqual(unpacked("I", data), [2, 2, 255, 1, 9])
+        self.assertEqual(unpacked("I", data), [2, 2, 255, 1, 9, 3, 1])
 
     def test_atomics(self) -> None:
         source = """kernel void k(global int *n, global atomic_uint *u) {

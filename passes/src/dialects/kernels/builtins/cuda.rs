@@ -6,7 +6,7 @@ use super::groups::Combine;
 use super::waves::WARP_SIZE;
 use super::{Builtins, are_alike, axis_named, is_approximate, is_word};
 use crate::ir::prelude::*;
-use crate::ir::{Intrinsic, Predicate, Type, Value, words};
+use crate::ir::{AtomicOp, Intrinsic, Predicate, Type, Value, words};
 
 /// The functions of `math.h`, which the headers of C++ and Rust's `core` call by these names.
 const C_LIBRARY: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc \
@@ -180,6 +180,12 @@ impl<'a> Builtins<'a, '_> {
             }
             (["atomic", how @ ("add" | "and" | "or" | "xor"), "gen", ..], &[pointer, value]) => {
                 self.atomic_update(how, pointer, value, false)
+            }
+            (["atomic", "inc", "gen", ..], &[pointer, last]) => {
+                Some(b.atomic_rmw(AtomicOp::IncrementWrap, pointer, last))
+            }
+            (["atomic", "dec", "gen", ..], &[pointer, last]) => {
+                Some(b.atomic_rmw(AtomicOp::DecrementWrap, pointer, last))
             }
             (["atomic", "cas", "gen", ..], &[pointer, old, new]) => {
                 Some(b.compare_exchange(pointer, old, new))
