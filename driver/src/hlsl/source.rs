@@ -89,6 +89,10 @@ impl<'a> Source<'a> {
     /// Reads what [`Self::translate`] gave.
     pub fn read_module(&self, bitcode: &[u8]) -> Result<Module, Diagnostics> {
         dialects::read(bitcode, &self.name()).map_err(|errors| {
+            let cause = self.adapted.borrow().as_ref().and_then(Adapted::cause_of_invalid_ir);
+            if let Some(cause) = cause {
+                return self.quote_line(cause).into();
+            }
             let causes = errors.into_iter().map(|error| error.message.clone());
             causes.fold(self.fault_of_clang("made invalid IR of"), Diagnostic::note).into()
         })
@@ -285,7 +289,8 @@ fn has_crashed(output: &Output) -> bool {
         && (output.status.code().is_none() || messages.lines().any(|line| line == "Stack dump:"))
 }
 
-fn clang_22_warning() -> Diagnostic {
+/// Each process gives it once.
+pub fn clang_22_warning() -> Diagnostic {
     Diagnostic::warning("clang 22 lays out some structs and matrices wrongly, without an error")
         .help(clang::HOW_TO_GET_23)
 }
