@@ -66,12 +66,13 @@ class Math(Kernels):
     def test_the_ends_of_the_range(self) -> None:
         inf, nan, least = math.inf, math.nan, 2.0**-126
         powers = [(2, -1e300), (2, 1e300), (1e-60, 4e46), (-3, -(2**40) - 1), (-3, 2**40 + 1), (-3, 2**40 + 0.5)]
-        for name, ranges, type_, rows, wanted in [
+        ends: list[tuple[str, str, str, Sequence[Sequence[float]], list[float]]] = [
             ("pow", "any any", "double", powers, [0.0, inf, 0.0, -0.0, -inf, nan]),
             ("powr", "any any", "double", powers, [0.0, inf, 0.0, nan, nan, nan]),
             ("pown", "any integer", "double", [(-1e300, 1 - 2**31), (-1e300, 2**31 - 1)], [-0.0, -inf]),
             ("rootn", "any integer", "float", [(1.25 * least, 1), (-1 / least, -1)], [1.25 * least, -least]),
-        ]:
+        ]
+        for name, ranges, type_, rows, wanted in ends:
             self.assertEqual(str(compute(Function(name, 0, ranges), type_, rows)), str(wanted), name)
         [found] = compute(Function("lgamma", 0, "any"), "float", [(-(2.0**-65),)])
         self.assertLessEqual(error_in_ulps("float", 65 * math.log(2), found), 3)

@@ -5,6 +5,7 @@ import math
 import struct
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from kernels import Cases, Kernels, blank, packed, unpacked
@@ -183,6 +184,9 @@ class Numbers(Kernels):
         self.check("float", "float", specials, {"fma(x, y, z)": lambda x, y, z: x * y + z})
 
     def test_exact_functions_of_floats(self) -> None:
+        def step_from_one(step: float, x: float, y: float) -> float:
+            return step * ((x > 1) - (x < 1) / 2)
+
         rows = list(itertools.product([-2.75, -0.5, 0.375, 1.0, 7.0], repeat=2))
         for type_, (precision, _) in FLOATS.items():
             step = 2.0 ** (1 - precision)
@@ -197,7 +201,7 @@ class Numbers(Kernels):
                 "ldexp(x, ilogb(y))": lambda x, y: math.ldexp(x, math.frexp(y)[1] - 1),
                 "(remquo(x, y, &n), n % 8)": lambda x, y: int(math.fmod(round(x / y), 8)),
                 "sign(x) + step(x, y)": lambda x, y: math.copysign(1, x) + (y >= x),
-                f"nextafter(({type_})1, x) - 1": lambda x, y, step=step: step * ((x > 1) - (x < 1) / 2),
+                f"nextafter(({type_})1, x) - 1": partial(step_from_one, step),
                 f"isless(({type_}2)x, ({type_}2)y).x + 2 * signbit(x)": lambda x, y: 2 * (x < 0) - (x < y),
             }
             self.check(type_, type_, rows, {f"({{ {type_} z; int n; {text}; }})": it for text, it in cases.items()})

@@ -102,7 +102,8 @@ class Together(Kernels):
         def combine(join: Callable[[int, int], int], identity: int, form: str, place: int, part: list[int]) -> int:
             return reduce(join, part[: {"scan_inclusive": place + 1, "scan_exclusive": place}.get(form)], identity)
 
-        for name, join, identity in [("add", operator.add, 0), ("min", min, 2**31 - 1), ("max", max, -(2**31))]:
+        joins: Cases = {"add": operator.add, "min": min, "max": max}
+        for (name, join), identity in zip(joins.items(), [0, 2**31 - 1, -(2**31)], strict=True):
             for form in ["reduce", "scan_inclusive", "scan_exclusive"]:
                 cases[f"{prefix}_{form}_{name}(v)"] = partial(combine, join, identity, form)
         return cases
@@ -153,7 +154,7 @@ class Together(Kernels):
     def test_votes_of_a_group(self) -> None:
         frame = "__global__ void k(int *in, int *out) { int id = threadIdx.x, v = in[id]; BODY }"
         cases: Cases = {
-            "__syncthreads_count(v > 0)": lambda _, group: sum(v > 0 for v in group),
+            "__syncthreads_count(v > 0)": lambda _, group: len([v for v in group if v > 0]),
             "__syncthreads_and(v > -5)": lambda *_: 0,
             "__syncthreads_and(v > -6)": lambda *_: 1,
             "__syncthreads_or(v == 5)": lambda *_: 1,
