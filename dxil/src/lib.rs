@@ -7,6 +7,7 @@ pub mod bitcode;
 pub mod container;
 pub mod dependencies;
 mod flags;
+pub mod layout;
 pub mod node;
 pub mod ops;
 mod program;

@@ -51,6 +51,7 @@ mod editor;
 mod flow;
 mod global;
 mod instruction;
+mod lines;
 mod metadata;
 mod module;
 #[cfg(feature = "plugin")]
@@ -72,6 +73,7 @@ pub use editor::{Editor, MOST_INSTRUCTIONS, Rewrite};
 pub use flow::Flow;
 pub use global::{Function, Global, intrinsic_name};
 pub use instruction::{AtomicOp, BinaryOp, CastOp, FastMath, Inst, Predicate};
+pub use lines::Frame;
 pub use metadata::{Metadata, MetadataKind, POINTEES};
 pub use module::{Module, default_layout};
 pub use process::{exit_on_crash, llvm_version, use_huge_pages};

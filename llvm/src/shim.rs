@@ -114,6 +114,8 @@ declare! {
     pub fn is_removable(instruction: LLVMValueRef) -> bool;
     pub fn take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);
+    pub fn each_frame(instruction: LLVMValueRef, visit: Visit<crate::Frame<'_>>, to: *mut c_void);
+    pub fn strip_function_debug_info(function: LLVMValueRef);
     pub fn drop_debug_records(instruction: LLVMValueRef);
     pub fn copy_call_without_bundles(call: LLVMValueRef) -> LLVMValueRef;
     pub fn drop_promises(function_or_call: LLVMValueRef);

@@ -1,5 +1,6 @@
 //! The block of one function. An operand is the distance back to its definition.
 
+use super::lines::optional;
 use super::model::{Attachment, Body, Instruction, Module, Value};
 use super::stream::Field::{Array, Fixed, Literal, Vbr};
 use super::stream::{Abbreviation, Stream, signed};
@@ -22,6 +23,7 @@ const EXTRACT_VALUE: u64 = 26;
 const COMPARE: u64 = 28;
 const SELECT: u64 = 29;
 const CALL: u64 = 34;
+const LOCATION: u64 = 35;
 const ATOMIC_RMW: u64 = 38;
 const GEP: u64 = 43;
 const STORE: u64 = 44;
@@ -48,10 +50,14 @@ pub fn write(stream: &mut Stream, module: &Module, numbers: &Numbering, body: &B
         stream.record(DECLARE_BLOCKS, &[body.blocks.into()]);
         let mut next = numbers.of(Value::Local(body.parameters));
         let mut operands = Vec::new();
-        for instruction in &body.instructions {
+        let mut locations = body.locations.iter().peekable();
+        for (position, instruction) in (0..).zip(&body.instructions) {
             operands.clear();
             let code = encode(instruction, module, numbers, next, &mut operands);
             stream.record(code, &operands);
+            if let Some((_, at)) = locations.next_if(|row| row.0 == position) {
+                stream.record(LOCATION, &[at.line.into(), at.column.into(), optional(at.scope), optional(at.inlined_at)]);
+            }
             next += u64::from(instruction.has_result());
         }
         write_attachments(stream, body);

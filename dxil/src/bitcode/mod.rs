@@ -1,12 +1,13 @@
 //! Writes a module as LLVM 3.7 bitcode, one function for each block.
 
 mod function;
+mod lines;
 pub mod model;
 mod stream;
 
 use indexmap::IndexSet;
 
-use model::{Attachment, Attributes, Constant, Metadata, MetadataId, Module, Type, TypeId, Value};
+use model::{Attachment, Attributes, Constant, Metadata, Module, Type, TypeId, Value};
 use stream::Field::{Array, Char6, Fixed, Literal, Vbr};
 use stream::{Abbreviation, Stream, signed};
 
@@ -295,7 +296,7 @@ fn write_metadata(stream: &mut Stream, module: &Module, numbers: &Numbering) {
         &[Fixed(3), Array, Fixed(8)],
     ];
 
-    let operand = |id: Option<MetadataId>| id.map_or(0, |id| u64::from(id.0) + 1);
+    let operand = lines::optional;
     stream.block(block::METADATA, ABBREVIATIONS, |stream| {
         for metadata in &module.metadata {
             match metadata {
@@ -306,6 +307,7 @@ fn write_metadata(stream: &mut Stream, module: &Module, numbers: &Numbering) {
                 Metadata::Node(ids) => {
                     stream.record(NODE, &ids.iter().map(|&id| operand(id)).collect::<Vec<_>>());
                 }
+                Metadata::Record(code, fields) => stream.record(*code, fields),
                 Metadata::Distinct(ids) => {
                     let operands: Vec<_> = ids.iter().map(|&id| operand(Some(id))).collect();
                     stream.record(DISTINCT_NODE, &operands);

@@ -3,6 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub use super::lines::Location;
+
 #[derive(Default)]
 pub struct Module {
     pub(crate) types: IndexSet<Type, FxBuildHasher>,
@@ -26,6 +28,24 @@ impl Module {
 
     pub fn add_metadata(&mut self, metadata: Metadata) -> MetadataId {
         MetadataId(self.metadata.insert_full(metadata).0 as u32)
+    }
+
+    pub fn add_string(&mut self, text: &[u8]) -> MetadataId {
+        self.add_metadata(Metadata::String(text.into()))
+    }
+
+    pub fn add_word(&mut self, number: u32) -> MetadataId {
+        self.add_int(32, (number as i32).into())
+    }
+
+    pub fn add_int(&mut self, bits: u32, number: i64) -> MetadataId {
+        let ty = self.add_type(Type::Int(bits));
+        let value = self.add_constant(ty, if number == 0 { Constant::Zero } else { Constant::Int(number) });
+        self.add_metadata(Metadata::Value(ty, value))
+    }
+
+    pub fn add_node(&mut self, operands: impl IntoIterator<Item = MetadataId>) -> MetadataId {
+        self.add_metadata(Metadata::Node(operands.into_iter().map(Some).collect()))
     }
 
     /// A node whose first operand is itself, as loops and branch hints carry.
@@ -90,6 +110,8 @@ pub enum Metadata {
     Value(TypeId, Value),
     Node(Vec<Option<MetadataId>>),
     Distinct(Vec<MetadataId>),
+    /// A node of debug information: the code of its record, and the fields.
+    Record(u64, Vec<u64>),
 }
 
 /// Numbered as in bitcode.
@@ -134,6 +156,8 @@ pub struct Body {
     pub instructions: Vec<Instruction>,
     /// The position of an instruction, and a node that it carries.
     pub attachments: Vec<(u32, Attachment, MetadataId)>,
+    /// The position of an instruction, and where it comes from.
+    pub locations: Vec<(u32, Location)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

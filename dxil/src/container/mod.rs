@@ -2,6 +2,7 @@
 //! both reading and writing.
 
 mod bytes;
+mod debug;
 mod describe;
 mod digest;
 mod pipeline_state;
@@ -12,6 +13,7 @@ mod signature;
 
 pub use bytes::Part;
 use bytes::{Word, record, write_directory};
+pub use debug::name_part;
 pub use describe::describe;
 use md5::{Digest, Md5};
 pub use read::Container;
@@ -54,12 +56,18 @@ record! {
 /// The digest covers all that follows it.
 const DIGESTED: std::ops::RangeFrom<usize> = std::mem::offset_of!(Header, version)..;
 
-/// The parts that only the input's compiler can write. A rewrite keeps them while they hold.
+/// The parts that do not follow from a [`Program`]. A rewrite keeps them while they hold.
 pub mod carried {
+    /// A module without code, but with the names and types of the variables in buffers.
+    pub const REFLECTION_MODULE: [u8; 4] = *b"STAT";
     /// Reflection, which holds as long as the bindings do.
-    pub const REFLECTION: [[u8; 4]; 2] = [*b"STAT", *b"RDEF"];
-    /// Debug information and the name of its file, which hold as long as the code does.
-    pub const DEBUG: [[u8; 4]; 2] = [*b"ILDB", *b"ILDN"];
+    pub const REFLECTION: [[u8; 4]; 2] = [REFLECTION_MODULE, *b"RDEF"];
+    /// The whole module again, with debug information.
+    pub const DEBUG_MODULE: [u8; 4] = *b"ILDB";
+    /// The name of the PDB.
+    pub const DEBUG_NAME: [u8; 4] = *b"ILDN";
+    /// These hold as long as the code does.
+    pub const DEBUG: [[u8; 4]; 2] = [DEBUG_MODULE, DEBUG_NAME];
     /// The version of the compiler of a library, which DXC's linker compares.
     pub const VERSION: [u8; 4] = *b"VERS";
     /// The application's own bytes, of any length, and so the last part.
@@ -100,7 +108,8 @@ fn derived_parts(program: &Program) -> Vec<Part> {
     parts
 }
 
-fn sign(parts: &[Part]) -> Vec<u8> {
+/// A signed container of these parts, which the caller has verified.
+pub fn sign(parts: &[Part]) -> Vec<u8> {
     let directory = write_directory(size_of::<Header>(), parts);
     let size = bytes::word(size_of::<Header>() + directory.len());
     let mut header = Header {
@@ -114,7 +123,8 @@ fn sign(parts: &[Part]) -> Vec<u8> {
     [header.as_bytes(), &directory].concat()
 }
 
-fn program_part(program: &Program, bitcode: &[u8]) -> Vec<u8> {
+/// The contents of a part that holds a module.
+pub fn program_part(program: &Program, bitcode: &[u8]) -> Vec<u8> {
     let header = ProgramHeader {
         stage_and_model: program.stage.with_model(program.model).into(),
         size_in_words: bytes::word((size_of::<ProgramHeader>() + bitcode.len()) / 4),

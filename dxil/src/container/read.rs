@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use zerocopy::FromBytes;
 
-use super::bytes::{Word, read_directory};
+use super::bytes::{Part, Word, read_directory};
 use super::runtime_data::RuntimeData;
 use super::{
     DIGESTED, HashPart, Header, MAGIC, ProgramHeader, carried, derived_parts, digest,
@@ -42,6 +42,10 @@ impl<'a> Container<'a> {
         self.parts.iter().find(|part| part.0 == *name).map(|part| part.1)
     }
 
+    pub fn owned_parts(&self) -> Vec<Part> {
+        self.parts.iter().map(|&(name, data)| (name, data.to_vec())).collect()
+    }
+
     /// Whether it has a digest, right or wrong.
     pub fn has_digest(&self) -> bool {
         self.header.digest != [0; 16]
@@ -65,16 +69,18 @@ impl<'a> Container<'a> {
             }
             .into());
         };
+        Self::bitcode_in(part).ok_or_else(|| "the container is damaged: the sizes in its DXIL part do not fit that part".into())
+    }
+
+    /// The bitcode in a part that holds a module.
+    pub fn bitcode_in(part: &[u8]) -> Option<&[u8]> {
         let inside = ProgramHeader::read_from_prefix(part)
             .ok()
             .filter(|(header, _)| header.magic == *b"DXIL");
-        let inside = inside.and_then(|(header, _)| {
+        inside.and_then(|(header, _)| {
             let start = offset_of!(ProgramHeader, magic) + header.bitcode_offset.get() as usize;
             let stated = part.get(..4 * header.size_in_words.get() as usize)?;
             stated.get(start..)?.get(..header.bitcode_size.get() as usize)
-        });
-        inside.ok_or_else(|| {
-            "the container is damaged: the sizes in its DXIL part do not fit that part".into()
         })
     }
 

@@ -32,6 +32,8 @@ pub struct Options {
     pub optimization_level: u8,
     /// Whether to compute carries without op 44, which some translators of DXIL get wrong.
     pub no_carry_ops: bool,
+    /// Whether the container gets the line tables of the module.
+    pub debug_info: bool,
 }
 
 /// Which kernel becomes the shader, and what its host will choose. `docs/kernels.md` has the rules.

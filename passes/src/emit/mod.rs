@@ -2,15 +2,17 @@
 
 mod code;
 mod hints;
+mod lines;
+mod reflection;
 mod resource_table;
 mod translate;
 mod verify;
 
 pub use resource_table::resource_table;
 
-use dxil::container::Container;
+use dxil::container::{Container, carried, program_part};
 
-use crate::context::metadata::{Described, has_entry_records};
+use crate::context::metadata::{Described, has_entry_records, kernel};
 use crate::context::{Context, catch_panic, target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use crate::ir::Module;
@@ -56,12 +58,20 @@ pub fn container(module: &Module, cx: &Context) -> Result<Vec<u8>, Diagnostics> 
     catch_panic("the writer", || {
         module.inspect(|view| {
             let verified = verify::verify(view, cx, Order::AsWritten)?;
-            let bitcode = dxil::bitcode::write(&translate::module(&verified));
-            Ok(dxil::container::write(
-                &verified.described().program,
-                &bitcode,
-                verified.carried.clone(),
-            ))
+            let program = &verified.described().program;
+            let module_part = |name, module| (name, program_part(program, &dxil::bitcode::write(&module)));
+            let mut parts = verified.carried.clone();
+            if cx.options.debug_info && !view.named_metadata(c"llvm.dbg.cu").is_empty() {
+                parts.retain(|part| !carried::DEBUG.contains(&part.0));
+                parts.push(module_part(carried::DEBUG_MODULE, translate::module(&verified, true)));
+            }
+            let layouts = reflection::of_resources(&verified)?;
+            if layouts.iter().any(Option::is_some) || !view.named_metadata(kernel::PARAMETERS).is_empty() {
+                parts.retain(|part| !carried::REFLECTION.contains(&part.0));
+                parts.push(module_part(carried::REFLECTION_MODULE, translate::reflection_module(&verified, &layouts)));
+            }
+            let bitcode = dxil::bitcode::write(&translate::module(&verified, false));
+            Ok(dxil::container::write(program, &bitcode, parts))
         })
     })
 }

@@ -1,11 +1,17 @@
 //! A verified module in the writer's model: its types, constants, symbols and metadata.
 
+use std::ffi::CStr;
+
 use dxil::bitcode::model::{self, Attributes, Constant, Linkage, MetadataId, TypeId};
 
+use super::lines::Lines;
+use super::reflection::Annotator;
 use super::verify::Verified;
 use crate::context::Target;
-use crate::context::metadata::{Symbol, WRITTEN_LISTS};
-use crate::context::op_calls::called_op;
+use crate::context::metadata::annotations::without_arrays;
+use crate::context::metadata::layouts::Layout;
+use crate::context::metadata::{SOURCE_LISTS, Symbol, TYPE_ANNOTATIONS, WRITTEN_LISTS, kernel};
+use crate::context::op_calls::{called_op, is_op_function};
 use crate::context::pointees::{self, Pointees};
 use crate::context::target::{GROUPSHARED_SPACE, HELPER_VARIABLE};
 use crate::ir::pointers::{cell_of, users_in_code};
@@ -13,54 +19,57 @@ use crate::ir::{Function, Global, Map, Metadata, Set, Type, TypeKind, Value, Val
 use crate::lower::metadata::is_kept_attribute;
 use crate::normalize::constructors;
 
-pub fn module(verified: &Verified<'_>) -> model::Module {
-    let (view, target, described) = (verified.view, verified.target, verified.described());
-    let mut module = model::Module::default();
-    module.native_16_bit = target.native_16_bit;
-    let (types, values, nodes) = Default::default();
-    let pointees = Pointees::new(view, target.native_16_bit);
+/// The module of the DXIL part, or with `has_lines` its twin for a debugger.
+pub fn module(verified: &Verified<'_>, has_lines: bool) -> model::Module {
+    let (view, described) = (verified.view, verified.described());
+    let mut t = Translator::new(verified);
     // Only a linker has a use for a resource's symbol.
-    let symbols: Set<_> = described
-        .symbols
-        .iter()
-        .filter(|_| target.is_library())
-        .filter_map(|it| it.global)
-        .collect();
-    let mut translator =
-        Translator { view, target, module, types, values, pointees, nodes, symbols };
+    if t.target.is_library() {
+        t.symbols = described.symbols.iter().filter_map(|it| it.global).collect();
+    }
+    t.lines = has_lines.then(Lines::default);
 
     for global in view.globals() {
-        if translator.symbols.contains(&global) || !users_in_code(*global).is_empty() {
-            translator.global(global);
+        if t.symbols.contains(&global) || !users_in_code(*global).is_empty() {
+            t.global(global);
         }
     }
     let entries: Set<_> = described.functions.iter().copied().collect();
-    verified
-        .functions
-        .iter()
-        .for_each(|&function| translator.declare(function, entries.contains(&function)));
-    translator.constructors();
-    for (index, &function) in
-        verified.functions.iter().enumerate().filter(|row| !row.1.is_declaration())
-    {
-        translator.module.functions[index].body =
-            Some(super::code::body(&mut translator, function));
-    }
-    described.symbols.iter().for_each(|&symbol| translator.symbol(symbol));
-    for name in WRITTEN_LISTS {
-        let nodes: Vec<_> = view
-            .named_metadata(name)
-            .into_iter()
-            .filter_map(|node| translator.metadata(node, 0))
-            .collect();
-        if !nodes.is_empty() {
-            translator
-                .module
-                .named_metadata
-                .push((name.to_str().expect("the name is ASCII"), nodes));
+    verified.functions.iter().for_each(|&function| t.declare(function, entries.contains(&function)));
+    t.constructors();
+    for (index, &function) in verified.functions.iter().enumerate().filter(|row| !row.1.is_declaration()) {
+        if let Some(code) = has_lines.then(|| t.metadata((*function).into(), 0)).flatten() {
+            t.lines.iter_mut().for_each(|lines| lines.begin(&mut t.module, function, code));
         }
+        t.module.functions[index].body = Some(super::code::body(&mut t, function));
     }
-    translator.module
+    described.symbols.iter().for_each(|&symbol| t.symbol(symbol, None));
+    t.lists(&WRITTEN_LISTS);
+    if let Some(lines) = t.lines.take() {
+        lines.finish(&mut t.module);
+        t.lists(&SOURCE_LISTS);
+    }
+    t.module
+}
+
+/// The module that reflection reads. It has no code, and each buffer's symbol has its layout's type.
+pub fn reflection_module(verified: &Verified<'_>, layouts: &[Option<Layout>]) -> model::Module {
+    let (mut t, described) = (Translator::new(verified), verified.described());
+    verified.functions.iter().filter(|&&it| !is_op_function(it)).for_each(|&function| t.declare(function, true));
+    let mut annotator = Annotator::new(&mut t.module);
+    let buffers = layouts.iter().zip(&described.program.resources);
+    let types: Vec<_> = buffers.map(|(layout, it)| Some(annotator.add_buffer(layout.as_ref()?, it.kind))).collect();
+    let annotations = annotator.finish();
+    described.symbols.iter().zip(types).for_each(|(&symbol, ty)| t.symbol(symbol, ty));
+    t.lists(&WRITTEN_LISTS);
+    t.lists(&[kernel::PARAMETERS]);
+    // A reader joins the lists that have one name.
+    t.module.named_metadata.extend(annotations.map(|node| (name_of(TYPE_ANNOTATIONS), vec![node])));
+    t.module
+}
+
+fn name_of(list: &'static CStr) -> &'static str {
+    list.to_str().expect("the name is ASCII")
 }
 
 pub struct Translator<'a> {
@@ -73,9 +82,28 @@ pub struct Translator<'a> {
     nodes: Map<Metadata<'a>, MetadataId>,
     /// The globals that stand for a library's resources.
     pub symbols: Set<Global<'a>>,
+    pub lines: Option<Lines<'a>>,
 }
 
 impl<'a> Translator<'a> {
+    fn new(verified: &Verified<'a>) -> Self {
+        let (view, target) = (verified.view, verified.target);
+        let mut module = model::Module::default();
+        module.native_16_bit = target.native_16_bit;
+        let (types, values, nodes, symbols, lines) = Default::default();
+        let pointees = Pointees::new(view, target.native_16_bit);
+        Self { view, target, module, types, values, pointees, nodes, symbols, lines }
+    }
+
+    fn lists(&mut self, names: &[&'static CStr]) {
+        for name in names {
+            let nodes: Vec<_> = self.view.named_metadata(name).into_iter().filter_map(|node| self.metadata(node, 0)).collect();
+            if !nodes.is_empty() {
+                self.module.named_metadata.push((name_of(name), nodes));
+            }
+        }
+    }
+
     pub fn ty(&mut self, ty: Type<'a>) -> TypeId {
         if let Some(&known) = self.types.get(&ty) {
             return known;
@@ -234,9 +262,13 @@ impl<'a> Translator<'a> {
         });
     }
 
-    /// Translates the operand by which a resource's record names its symbol.
-    fn symbol(&mut self, symbol: Symbol<'a>) {
-        let ty = self.pointer_to(symbol.ty, self.view.pointer(0));
+    /// Translates the operand by which a resource's record names its symbol. `layout` replaces the
+    /// type of one resource.
+    fn symbol(&mut self, symbol: Symbol<'a>, layout: Option<TypeId>) {
+        let in_array = |element, &length: &u32| self.module.add_type(model::Type::Array { element, length: length.into() });
+        let to = layout.map(|one| without_arrays(symbol.ty).1.iter().rev().fold(one, in_array));
+        let to = to.unwrap_or_else(|| self.ty(symbol.ty));
+        let ty = self.module.add_type(model::Type::Pointer { to, address_space: 0 });
         let value = match symbol.global.filter(|global| self.symbols.contains(global)) {
             None => self.module.add_constant(ty, Constant::Undef),
             Some(global) if global.value_type() == symbol.ty => self.value(*global),

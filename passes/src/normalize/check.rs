@@ -23,8 +23,8 @@ pub fn input(module: &mut Module, cx: &Context) -> Outcome {
             b.attempt(check_entry(**b, function, target).map_err(|error| error.within(function)))?;
         }
         super::check_metadata::run(b, cx, target)?;
-        if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
-            cx.warn(Diagnostic::warning("debug information is dropped: we do not write it yet"));
+        if !cx.options.debug_info && !b.named_metadata(c"llvm.dbg.cu").is_empty() {
+            cx.warn(Diagnostic::warning("debug information is dropped").help("-g keeps the source lines"));
         }
         Ok(())
     })

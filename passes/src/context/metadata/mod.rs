@@ -2,7 +2,10 @@
 //!
 //! The container is made from this metadata alone, so that the plugin's output is complete.
 
+pub mod annotations;
 pub mod fields;
+pub mod kernel;
+pub mod layouts;
 pub mod parts;
 mod properties;
 mod resources;
@@ -43,8 +46,13 @@ pub const WRITTEN_LISTS: [&CStr; 9] = [
 ];
 
 /// The lists that become other parts of the container.
-pub const CONTAINER_LISTS: [&CStr; 3] =
-    [root_signature::LIST, subobjects::SUBOBJECTS, parts::PARTS];
+pub const CONTAINER_LISTS: [&CStr; 5] =
+    [root_signature::LIST, subobjects::SUBOBJECTS, parts::PARTS, layouts::LAYOUTS, kernel::PARAMETERS];
+
+/// What a debugger shows and compiles again: the files with their text, the macros, the main file's
+/// name, and the compiler's arguments.
+pub const SOURCE_LISTS: [&CStr; 4] =
+    [c"dx.source.contents", c"dx.source.defines", c"dx.source.mainFileName", c"dx.source.args"];
 
 /// Whether the module states its entry points in DXIL's own way, and not by attributes.
 pub fn has_entry_records(view: View<'_>) -> bool {

@@ -40,6 +40,7 @@ pub fn make(module: &mut Module, cx: &Context) -> Outcome {
         b.call(kernel, &arguments);
         b.ret(None);
         b.set_module_flag("dx.resmayalias");
+        crate::context::metadata::kernel::write(b, &interface.parameters, &interface.variables);
         Ok(())
     })?;
     module.set_triple(cx.triple());

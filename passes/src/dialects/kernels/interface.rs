@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{find, written};
+pub use crate::context::metadata::kernel::{Parameter, Place};
 use crate::context::target::GROUPSHARED_SPACE;
 use crate::context::{KernelOptions, limits};
 use crate::diagnostic::{Fallible, error};
@@ -18,19 +19,6 @@ pub struct Interface {
     /// The bytes that the values take in `b0`.
     pub value_bytes: u32,
     pub variables: Vec<String>,
-}
-
-pub struct Parameter {
-    /// The source's name for it if the module tells that, or else one made of its position.
-    pub name: String,
-    pub place: Place,
-}
-
-#[derive(Clone, Copy)]
-pub enum Place {
-    Buffer { register: u32 },
-    Value { offset: u32, size: u32 },
-    Shared { size: u32 },
 }
 
 impl Interface {
