@@ -6,14 +6,14 @@ from typing import Any
 
 from .dispatch import WAVE_SIZE, identity, load_code, run_group
 from .program import Program
-from .resources import Bindings
+from .resources import Views
 from .translate import NO_IMPORTS, Imports, Thread
 
 
 class Library:
     """Static variables keep their values from call to call, until `start_thread`."""
 
-    def __init__(self, container: Path, bindings: Bindings, imports: Imports = NO_IMPORTS) -> None:
+    def __init__(self, container: Path, bindings: Views, imports: Imports = NO_IMPORTS) -> None:
         self.code = load_code(Program(container), bindings, imports)
         self.start_thread()
 
@@ -30,7 +30,7 @@ class Library:
         origin, results = [0, 0, 0], []
 
         def thread() -> Thread:
-            first = identity(origin, origin, origin, 0, WAVE_SIZE)
+            first = identity(origin, origin, origin, 0, 0, WAVE_SIZE)
             results.append((yield from self.code.start(name, first, self.memory, *given)))
             return None
 

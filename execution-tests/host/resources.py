@@ -1,21 +1,26 @@
-"""Buffers, and the DXIL ops that reach them."""
+"""Handles and buffers, and the DXIL ops that reach them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
+from . import textures
 from .formats import Channel
+from .images import Sampler, Shape, Texture
 from .numbers import garbage, mask, signed, width
 from .program import STRIDE_TAG, Program, tags
+from .textures import TextureHandle, view_sampler, view_texture
 from .tools import Failure
 
-CLASSES = "tub"
-TYPED, STRUCTURED = 10, 12
+CLASSES = "tubs"
+TYPED, STRUCTURED, SAMPLER = 10, 12, 14
+COMPONENT_TYPE_TAG = 0
 ATOMIC_CODES = ["add", "and", "or", "xor", "min", "max", "umin", "umax", "xchg"]
-WRITING_OPS = {69, 70, 78, 79, 140}
+WRITING_OPS = {67, 69, 70, 78, 79, 140, 225}
 # The place of `globallycoherent` in a UAV's record, and in the first word of a handle's properties.
 COHERENT_FIELD, COHERENT_BIT = 7, 14
+WRITABLE_BIT, COMPARES_BIT = 12, 15
 
 
 class Access(NamedTuple):
@@ -40,10 +45,12 @@ class Buffer:
 
 # The keys are registers as HLSL writes them: `t0`, `u3`, `b1`, or `u3,space2`.
 Bindings = Mapping[str, Buffer]
+# Also `s0`, and the places in the two heaps: `resources[3]` and `samplers[3]`.
+Views = Mapping[str, Buffer | Texture | Sampler]
 
 
 def register_name(class_: str, register: int, space: int) -> str:
-    return f"{class_}{register}" + (f",space{space}" if space else "")
+    return f"{class_}{register:d}" + (f",space{space}" if space else "")
 
 
 def atomic_result(operation: str, bits: int, old: int, value: int) -> int:
@@ -107,18 +114,28 @@ def load_row(size: int, handle: Handle, row: int) -> list[int]:
     return [handle.read(place) for place in handle.places("load", size, 16 * row, 0, 16 // size)]
 
 
-def atomic(size: int, handle: Handle, code: int, index: int, offset: int, _z: int, value: int) -> int:
-    (place,) = handle.places("atomic", size, index, offset, 1, size)
+def update(size: int, handle: Handle | TextureHandle, at: tuple[int, ...], change: Callable[[int], int]) -> int:
+    if isinstance(handle, TextureHandle):
+        return textures.update(f"i{8 * size}", handle, at, change)
+    (place,) = handle.places("atomic", size, at[0], at[1], 1, size)
     old = handle.read(place)
-    handle.write(place, atomic_result(ATOMIC_CODES[code], 8 * size, old, value))
+    handle.write(place, change(old))
     return old
 
 
-def exchange(size: int, handle: Handle, index: int, offset: int, _z: int, expected: int, new: int) -> int:
-    (place,) = handle.places("atomic", size, index, offset, 1, size)
-    old = handle.read(place)
-    handle.write(place, new if old == expected else old)
-    return old
+def atomic(size: int, handle: Handle | TextureHandle, code: int, *operands: int) -> int:
+    return update(size, handle, operands[:3], lambda old: atomic_result(ATOMIC_CODES[code], 8 * size, old, operands[3]))
+
+
+def exchange(size: int, handle: Handle | TextureHandle, *operands: int) -> int:
+    expected, new = operands[3:]
+    return update(size, handle, operands[:3], lambda old: new if old == expected else old)
+
+
+def dimensions(handle: Handle | TextureHandle, level: int) -> list[int]:
+    if isinstance(handle, TextureHandle):
+        return textures.dimensions(handle, level)
+    return [len(handle.buffer.data) // (handle.stride if handle.kind in (TYPED, STRUCTURED) else 1)] * 4
 
 
 def update_counter(handle: Handle, step: int) -> int:
@@ -127,9 +144,27 @@ def update_counter(handle: Handle, step: int) -> int:
     return old if step == 1 else handle.buffer.counter
 
 
-def annotate(handle: Handle, properties: list[int]) -> Handle:
-    """Some drivers believe the properties and others the record, so they must agree."""
+AnyHandle = Handle | TextureHandle | Sampler
+
+
+def is_texture(kind: int) -> bool:
+    return Shape.LINE <= kind <= Shape.CUBES
+
+
+def annotate(handle: AnyHandle | Buffer | Texture, properties: list[int]) -> AnyHandle:
+    """Some drivers believe the properties and others the record, so they must agree. A heap has no records."""
     flags, stride = properties
+    kind = flags & 255
+    if kind == SAMPLER:
+        return view_sampler(handle, bool(flags >> COMPARES_BIT & 1))
+    if is_texture(kind):
+        texture = handle.texture if isinstance(handle, TextureHandle) else handle
+        return view_texture(texture, bool(flags >> WRITABLE_BIT & 1), kind, properties[1] & 255)
+    if isinstance(handle, Buffer):
+        handle.is_coherent = bool(flags >> COHERENT_BIT & 1)
+        return Handle(handle, kind, stride if kind == STRUCTURED else handle.texel, handle.is_coherent)
+    if not isinstance(handle, Handle):
+        raise Failure("a handle's properties are a buffer's, and it is none")
     if bool(flags >> COHERENT_BIT & 1) != handle.is_coherent:
         raise Failure("a handle's properties and its record disagree on `globallycoherent`")
     if handle.kind == STRUCTURED and stride != handle.stride:
@@ -138,10 +173,10 @@ def annotate(handle: Handle, properties: list[int]) -> Handle:
 
 
 class Resources:
-    def __init__(self, program: Program, bindings: Bindings) -> None:
+    def __init__(self, program: Program, bindings: Views) -> None:
         self.records, self.bindings = program.resources, bindings
 
-    def handle(self, class_: int, register: int, is_meant: Callable[[list[Any]], bool]) -> Handle:
+    def handle(self, class_: int, register: int, is_meant: Callable[[list[Any]], bool]) -> AnyHandle:
         record = next(filter(is_meant, self.records[class_] or []), None)
         if record is None:
             raise Failure(f"the handle for {CLASSES[class_]}{register} has no record")
@@ -150,18 +185,30 @@ class Resources:
             raise Failure(f"register {register} is outside its range")
         buffer = self.bindings.get(register_name(CLASSES[class_], register, space), Buffer(bytearray()))
         kind = 0 if CLASSES[class_] == "b" else record[6]
+        if CLASSES[class_] == "s":
+            return view_sampler(buffer, compares=record[6] == 1)
+        if is_texture(kind):
+            return view_texture(buffer, CLASSES[class_] == "u", kind, tags(record[-1])[COMPONENT_TYPE_TAG])
+        if not isinstance(buffer, Buffer):
+            raise Failure(f"the shader declares a buffer in {CLASSES[class_]}{register}, and none is bound")
         buffer.is_coherent = CLASSES[class_] == "u" and bool(record[COHERENT_FIELD])
         stride = tags(record[-1])[STRIDE_TAG] if kind == STRUCTURED else buffer.texel
         return Handle(buffer, kind, stride, buffer.is_coherent)
 
-    def from_record(self, class_: int, number: int, register: int, _non_uniform: int) -> Handle:
+    def from_record(self, class_: int, number: int, register: int, _non_uniform: int) -> AnyHandle:
         return self.handle(class_, register, lambda record: record[0] == number)
 
-    def from_binding(self, binding: list[int], register: int, _non_uniform: int) -> Handle:
+    def from_binding(self, binding: list[int], register: int, _non_uniform: int) -> AnyHandle:
         first, _, space, class_ = binding or [0] * 4
         return self.handle(class_, register, lambda record: [n & mask(32) for n in record[3:5]] == [space, first])
 
-    def from_symbol(self, resource: tuple[str, int]) -> Handle:
+    def from_heap(self, index: int, is_sampler: int, _non_uniform: int) -> Buffer | Texture | Sampler:
+        name = f"{'samplers' if is_sampler else 'resources'}[{index:d}]"
+        if name not in self.bindings:
+            raise Failure(f"nothing is bound at {name}")
+        return self.bindings[name]
+
+    def from_symbol(self, resource: tuple[str, int]) -> AnyHandle:
         """A library names a resource by its global, and an index into that."""
         name, index = resource
         for class_, records in enumerate(self.records):
@@ -177,9 +224,10 @@ class Resources:
             57: self.from_record,
             70: update_counter,
             71: lambda status: status,
-            72: lambda h, _: [len(h.buffer.data) // (h.stride if h.kind in (TYPED, STRUCTURED) else 1)] * 4,
+            72: dimensions,
             160: self.from_symbol,
             216: annotate,
             217: self.from_binding,
+            218: self.from_heap,
         }
         return partial(sized[code], width(overload) // 8) if code in sized else plain.get(code)

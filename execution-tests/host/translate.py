@@ -15,8 +15,9 @@ from .numbers import DOUBLE, FORMATS, GPU_FORMATS, garbage, mask, width
 from .program import symbol
 from .resources import WRITING_OPS
 from .syntax import is_scalar, is_vector, members, scalars, split_list
+from .textures import DERIVATIVE_OPS
 from .tools import Failure
-from .waves import END_OF_TURN, WAVE_OPS
+from .waves import END_OF_TURN, SAME_INDEX, WAVE_OPS
 
 # The place in the code, the opcode, the overload and the operands.
 Meeting = tuple[int, int, str, tuple[int, ...]]
@@ -24,19 +25,24 @@ Thread = Generator[Meeting | None, object, object]
 Linker = Callable[[int, str], Callable[..., object] | None]
 # The functions that a library declares. They take and give bits, with a tuple for a vector.
 Imports = Mapping[str, Callable[..., object]]
-# What each op that tells a thread who it is gives, by opcode.
-Identity = dict[int, list[int]]
+# What each op that tells a thread who it is gives, by opcode. An op of a stage has a function there.
+Identity = Mapping[int, object]
 Memory = dict[str, list[int]]
 
 NO_IMPORTS: Imports = MappingProxyType({})
 BARRIER = 80
-IDENTITY_OPS = {93, 94, 95, 96, 111, 112}
+IDENTITY_OPS = {90, 93, 94, 95, 96, 111, 112}
+STAGE_OPS = {4, 5, 82}
+# The ops that make a handle, with the position of its index. Their last operand says that it is non-uniform.
+HANDLE_OPS = {57: 2, 217: 1, 218: 0}
 MOST_JUMPS = 10_000_000
 OVERLOADS = {"f16": "half", "f32": "float", "f64": "double"} | {f"i{n}": f"i{n}" for n in (1, 16, 32, 64)}
 NAME = re.compile(r'[%@](?!dx\.op\.)(?:"[^"]*"|[\w.$-]+)')
 # The overload of `createHandleForLib` is a type's name, which may need quotes.
 QUOTED_OP = re.compile(r'@"(dx\.op\.\w+)[^"]*"')
 FUNCTION = re.compile(r"^define ([^\n]*?)(v\d+)\(([^\n]*)\)[^\n]*\n(.*?)^\}", re.M | re.S)
+# A wave op, or a handle whose index is no constant and must be uniform.
+MEETS = re.compile(r"@dx\.op\.(?:wave|quad|createHandle.*i32 v\d+, (?:i1 \w+, )?i1 false\))")
 LABEL = re.compile(r'^("[^"]*"|[\w.$-]+):.*', re.M)
 NOISE = re.compile(
     r", (?:!|align ).*| #\d+| syncscope\(\S+\)|\b(?:nuw|nsw|nusw|exact|inbounds|fast|nnan|ninf|nsz|arcp"
@@ -94,6 +100,7 @@ class Translation:
         self.namespace: dict[str, Any] = dict(semantics.HELPERS)
         self.linked: dict[tuple[object, ...], str] = {}
         self.sites = 0
+        self.takes_derivatives = any(int(it) in DERIVATIVE_OPS for it in re.findall(r"@dx\.op\.\S+\(i32 (\d+)", text))
         names: dict[str, str] = defaultdict(lambda: f"v{len(names)}")
         text = LABEL.sub(r"%\1:", QUOTED_OP.sub(r"@\1", text)).replace("ptr addrspace(3)", "shared")
         text = NOISE.sub("", NAME.sub(lambda name: names[name[0]], text))
@@ -151,7 +158,7 @@ class Translation:
             for name, type_, sources in re.findall(r"^(v\d+) = phi (<.*?>|\S+) (.*)", "\n".join(lines), re.M):
                 for value, source in (split_list(pair[1:-1]) for pair in split_list(sources)):
                     self.moves[source, label][name] = self.value(f"{type_} {value}")
-        self.has_waves = "@dx.op.wave" in body or "@dx.op.quad" in body
+        self.has_waves = self.takes_derivatives or bool(MEETS.search(body))
         code = select_block([self.block(label, lines) for label, lines in blocks.items()], 0, " ")
         return ["at = 0", "yield", f"for _ in range({MOST_JUMPS}):", *code, "raise Failure('the shader does not end')"]
 
@@ -193,8 +200,7 @@ class Translation:
     def block(self, label: str, lines: list[str]) -> list[str]:
         code = [python for line in lines[:-1] for python in self.statement(label, line)]
         if self.has_waves and any(self.numbers[to] <= self.numbers[label] for to in targets(lines[-1])):
-            self.sites += 1
-            code.append(f"yield {self.sites}, {END_OF_TURN}, '', ()")
+            code.append(self.meeting(END_OF_TURN, "", ""))
         return code + self.statement(label, lines[-1])
 
     def statement(self, block: str, line: str) -> list[str]:
@@ -225,14 +231,25 @@ class Translation:
         found = re.search(r"@(dx\.op\.\S+)\(i32 (\d+)(.*)\)", text)
         if not found:
             return [f"{name} = {self.call_function(text)}"]
-        code, operands = int(found[2]), "".join(self.value(each) + ", " for each in split_list(found[3]))
+        code, values = int(found[2]), list(map(self.value, split_list(found[3])))
+        operands = "".join(value + ", " for value in values)
         overload = next((OVERLOADS[part] for part in found[1].split(".") if part in OVERLOADS), "")
         if code in IDENTITY_OPS:
             return [f"{name} = identity[{code}][{operands.rstrip(', ') or 0}]"]
+        if code in STAGE_OPS:
+            return [f"{name} = identity[{code}]('{overload}', {operands})"]
         if code in WAVE_OPS or code == BARRIER:
-            self.sites += 1
-            return [f"{name} = yield {self.sites}, {code}, '{overload}', ({operands})"]
-        return ["yield"] * (code in WRITING_OPS) + [f"{name} = {self.helper(self.link, code, overload)}({operands})"]
+            return [f"{name} = {self.meeting(code, overload, operands)}"]
+        before = ["yield"] * (code in WRITING_OPS)
+        if code in HANDLE_OPS and values[-1] == "0" and not values[HANDLE_OPS[code]].isdigit():
+            before.append(self.meeting(SAME_INDEX, "", values[HANDLE_OPS[code]] + ","))
+        if code in DERIVATIVE_OPS:
+            operands = f"({self.meeting(code, overload, operands)}), {operands}"
+        return [*before, f"{name} = {self.helper(self.link, code, overload)}({operands})"]
+
+    def meeting(self, code: int, overload: str, operands: str) -> str:
+        self.sites += 1
+        return f"yield {self.sites}, {code}, '{overload}', ({operands})"
 
     def call_function(self, text: str) -> str:
         found = re.search(r" (v\d+)\((.*)\)", text)

@@ -9,7 +9,7 @@ from .digest import digest
 from .program import Program
 from .tools import DXIL_OPT, run
 
-STAGES = {"cs": 5, "lib": 6}
+STAGES = {"ps": 0, "vs": 1, "gs": 2, "hs": 3, "ds": 4, "cs": 5, "lib": 6, "ms": 13, "as": 14}
 
 
 def check_container(container: Path) -> None:
@@ -21,7 +21,7 @@ def check_container(container: Path) -> None:
     program = Program(container)
     stage, major, minor = program.metadata("!dx.shaderModel")[0]
     dxil_major, dxil_minor = program.metadata("!dx.version")[0]
-    wanted = (STAGES.get(stage, 0) << 16 | major << 4 | minor, dxil_major << 8 | dxil_minor)
+    wanted = (STAGES[stage] << 16 | major << 4 | minor, dxil_major << 8 | dxil_minor)
     versions = fields("<I8xI", found["DXIL"], 0, "the program's header")
     require(versions == wanted, "the program's header and its metadata name different versions")
     for name in ("SFI0", *(["RDAT"] if stage == "lib" else ["ISG1", "OSG1", "PSV0"])):

@@ -7,10 +7,14 @@ from typing import Any
 
 from .arithmetic import greatest, least
 from .numbers import GPU_FORMATS, garbage, mask, signed, width
+from .textures import DERIVATIVE_OPS, Quad
+from .tools import Failure
 
 WAVE_OPS = {110, *range(113, 124), 135, 136}
 # Not an op of DXIL: the lanes wait for each other before the next turn of a loop.
 END_OF_TURN = -1
+# Nor is this: the lanes compare the index of a handle that is not marked as non-uniform.
+SAME_INDEX = -2
 
 
 def fold(overload: str, values: list[int], operation: int, is_unsigned: int) -> int:
@@ -27,6 +31,15 @@ def wave_result(code: int, overload: str, lanes: dict[int, tuple[int, ...]], lan
     """What one lane gets, given the operands of every active lane in rising order."""
     if code in (110, END_OF_TURN):
         return lane == min(lanes)
+    if code == SAME_INDEX:
+        if len(set(lanes.values())) > 1:
+            raise Failure("the lanes of a wave choose different resources, with an index that is not marked so")
+        return None
+    if code in DERIVATIVE_OPS:
+        quad = range(lane & ~3, (lane | 3) + 1)
+        if not all(other in lanes for other in quad):
+            raise Failure("a derivative is taken where the threads of a quad have parted")
+        return Quad([lanes[other] for other in quad], lane & 3)
     values = {index: operands[0] for index, operands in lanes.items()}
     every, earlier = list(values.values()), [value for index, value in values.items() if index < lane]
     options = lanes[lane][1:]
