@@ -2,6 +2,7 @@
 //! and makes of them the signatures that DXC would.
 
 use std::ffi::CStr;
+use std::ops::Range;
 
 use dxil::signature::{Element, Interpolation, Meaning, Semantic, Side, Signatures, packing};
 use dxil::{ComponentType, Entry, Stage, rules};
@@ -10,7 +11,8 @@ use super::metadata::fields::{list, record};
 use super::metadata::signatures::read_head;
 use super::{Target, target};
 use crate::diagnostic::{Diagnostic, Fallible, error};
-use crate::ir::{Function, Metadata, View};
+use crate::ir::prelude::*;
+use crate::ir::{Editor, Function, Intrinsic, Metadata, Type, Value, View};
 
 pub const LIST: &CStr = c"dx.semantic.signatures";
 
@@ -18,7 +20,112 @@ pub const LIST: &CStr = c"dx.semantic.signatures";
 pub struct Interface {
     pub entry: Entry,
     /// The ids in the signature that each listed output has. An array of targets has one for each row.
-    pub output_ids: Vec<std::ops::Range<u32>>,
+    pub output_ids: Vec<Range<u32>>,
+}
+
+/// The columns that a call of `load.input` or `store.output` names.
+pub struct Columns<'a> {
+    /// The element's id in the signature, or one for each row of an array of targets.
+    pub ids: Range<u32>,
+    pub row: Value<'a>,
+    pub first: u32,
+    /// The type that the op moves.
+    pub ty: Type<'a>,
+    pub component_type: ComponentType,
+    pub semantic: Semantic,
+}
+
+impl Interface {
+    fn element(&self, call: Value<'_>, side: Side) -> Option<(Range<u32>, &Element)> {
+        let id = call.operand(0).as_u32()?;
+        let ids = match side {
+            Side::Output => self.output_ids.get(id as usize)?.clone(),
+            _ => id..id.saturating_add(1),
+        };
+        self.entry.signatures[side].get(ids.start as usize).map(|element| (ids, element))
+    }
+
+    /// Refuses a call that does not fit its element.
+    pub fn columns<'a>(
+        &self,
+        view: View<'a>,
+        target: Target,
+        call: Value<'a>,
+        side: Side,
+    ) -> Fallible<Columns<'a>> {
+        let (ids, element) = self.element(call, side).ok_or_else(|| {
+            let side = side.name();
+            error!("this call must name an {side} of `!dx.semantic.signatures` by a constant id")
+        })?;
+        let (blame, moved) = (|rule| blame(side, element, rule), type_in(call, side));
+        let first =
+            call.operand(2).as_u32().filter(|first| first + moved.lane_count() <= element.columns);
+        let first = first.ok_or_else(|| {
+            blame(format!(
+                "ends with column {}, and this call must name some of its columns by a constant",
+                element.columns - 1
+            ))
+        })?;
+        let rows = element.rows() * ids.len() as u32;
+        if call.operand(1).as_int().is_some_and(|row| row >= rows.into()) {
+            return Err(blame(format!("ends with row {}", rows - 1)));
+        }
+        let ty = moved_type(view, target, call, side, element)?;
+        let row = if rows == 1 { view.word(0) } else { call.operand(1) };
+        Ok(Columns { ids, row, first, ty, component_type: element.ty, semantic: element.semantic })
+    }
+}
+
+fn blame(side: Side, element: &Element, rule: String) -> Diagnostic {
+    error!("the {} `{}` {rule}", side.name(), element.label())
+}
+
+fn type_in(call: Value<'_>, side: Side) -> Type<'_> {
+    if side == Side::Output { call.operand(3).ty() } else { call.ty() }
+}
+
+/// The type in which an op moves the element's numbers, if the call's type fits that.
+fn moved_type<'a>(
+    view: View<'a>,
+    target: Target,
+    call: Value<'a>,
+    side: Side,
+    element: &Element,
+) -> Fallible<Type<'a>> {
+    let (blame, moved) = (|rule| blame(side, element, rule), type_in(call, side));
+    let ty = match (element.ty.is_float(), element.ty.bits()) {
+        (true, 16) => view.half(),
+        (true, 32) => view.float(),
+        (false, bits @ (16 | 32)) => view.int_type(bits),
+        _ => return Err(blame("has 64 bits, which no stage can pass; pass two words".into())),
+    };
+    // Minimum precision allows more bits, and an emulated 16-bit number has them.
+    let wide = if ty.is_float() { view.float() } else { view.i32() };
+    if moved.scalar() != ty && (target.native_16_bit || moved.scalar() != wide) {
+        return Err(blame(format!("holds `{ty}`, not `{}`", moved.scalar())));
+    }
+    Ok(ty)
+}
+
+/// Checks the types of an entry point's calls while they are those that the input gave. Rows and
+/// columns may still become constants, so lowering checks those.
+pub fn check_types<'a>(b: &Editor<'a>, target: Target, function: Function<'a>) -> Fallible {
+    if b.named_metadata(LIST).is_empty() {
+        return Ok(());
+    }
+    let Some(interface) = read(**b, target, function)? else { return Ok(()) };
+    for call in function.instructions() {
+        let side = match call.intrinsic() {
+            Some(Intrinsic::LoadInput) => Side::Input,
+            Some(Intrinsic::StoreOutput) => Side::Output,
+            _ => continue,
+        };
+        if let Some((_, element)) = interface.element(call, side) {
+            let checked = moved_type(**b, target, call, side, element).map(drop);
+            b.attempt(checked.map_err(|error| error.on(call)))?;
+        }
+    }
+    Ok(())
 }
 
 /// `None` if the function is no entry point.

@@ -94,11 +94,16 @@ fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
         module.wrap_token_like_calls();
         module.verify().map_err(|report| {
             let mut lines = report.lines().map(str::trim);
-            let error = error!("the input is not valid IR: {}", lines.next().unwrap_or_default());
+            // LLVM's words for an intrinsic with too few operands mislead.
+            let fault = lines.next().unwrap_or_default().replace(
+                "Callsite was not defined with variable arguments",
+                "Intrinsic has too few arguments",
+            );
+            let error = error!("the input is not valid IR: {fault}");
             let error = lines.take(4).fold(error, Diagnostic::note);
             module.inspect(|view| {
                 let is_blamed = |it: &Function<'_>| {
-                    report.starts_with("Intrinsic")
+                    fault.starts_with("Intrinsic")
                         && report.lines().any(|line| line.ends_with(&format!("@{}", it.name())))
                 };
                 let advice = view

@@ -10,6 +10,9 @@ use crate::diagnostic::{Fallible, error};
 use crate::ir::vectors::scalars_of;
 use crate::ir::{Intrinsic, Rewrite, Value, Values};
 
+const NEEDS_DERIVATIVES: &str = "it needs derivatives, which only pixel shaders have, and from shader \
+    model 6.6 compute, mesh and amplification shaders; elsewhere, sample with a level or with gradients";
+
 impl<'a> Lowering<'a, '_> {
     /// The call's types have been checked.
     pub fn texture_access(
@@ -47,6 +50,9 @@ impl<'a> Lowering<'a, '_> {
             }
             Opcode::TextureLoad => {
                 let has_level = texture.class == Class::Srv || texture.kind.is_multisampled();
+                if !has_level && level.and_then(Value::as_int).is_some_and(|it| it != 0) {
+                    return Err(error!("a writable texture has only level 0"));
+                }
                 operands.extend(level.filter(|_| has_level).or(Some(no_word)));
                 // A load's offset is only added, and the op takes none on a writable texture.
                 let offsets =
@@ -99,7 +105,9 @@ impl<'a> Lowering<'a, '_> {
                 operands = padded(operands, code.op().family.operands.len(), no_float);
             }
         }
-        let lowered = self.op(call, code, overload, &operands)?;
+        let lowered = self.op(call, code, overload, &operands).map_err(|error| {
+            if which.takes_derivatives() { error.note(NEEDS_DERIVATIVES) } else { error }
+        })?;
         b.take_name(lowered, call);
         let field = |lane| match form.gives {
             Gives::Sizes(sizes, _) if lane == sizes => 3,
@@ -152,8 +160,7 @@ impl<'a> Lowering<'a, '_> {
                 Err(error!("`{name}` cannot be used on elements of 64 bits").help("load them"))
             }
             ty if ty.is_int()
-                && filters
-                && (self.target.model < 7 || form.compares() == Some(true)) =>
+                && ((filters && self.target.model < 7) || form.compares() == Some(true)) =>
             {
                 Err(error!("`{name}` cannot be used on a texture of integers")
                     .note("from shader model 6.7 on, those can be sampled, but not compared"))
@@ -164,18 +171,22 @@ impl<'a> Lowering<'a, '_> {
 
     /// Gives no offsets for a cube, which has none.
     fn offsets(&self, offsets: Values<'a>, kind: Kind, is_gather: bool) -> Fallible<Values<'a>> {
-        let is_near =
-            |offset: &Value<'a>| offset.as_signed().is_some_and(|it| (-8..=7).contains(&it));
+        // The hardware reads only the low bits of an offset.
+        let (what, reach) = if is_gather { ("gather", 32) } else { ("sample", 8) };
+        let is_far = |offset: i64| !(-reach..reach).contains(&offset);
+        let are_constants = offsets.iter().all(|offset| offset.as_signed().is_some());
         match kind.is_cube() {
             true if offsets.iter().all(|offset| offset.is_zero()) => Ok(Values::new()),
             true => Err(error!("a {} has no offsets, so they must be zero", kind.name())),
-            false if is_gather || self.target.model >= 7 || offsets.iter().all(is_near) => {
-                Ok(offsets)
+            false if offsets.iter().filter_map(|it| it.as_signed()).any(is_far) => {
+                Err(error!("a {what}'s offset must be from -{reach} to {}", reach - 1)
+                    .help("add it to the coordinates"))
             }
-            false => Err(error!(
-                "before shader model 6.7, a sample's offset must be a constant from -8 to 7"
-            )
-            .help("mark the loop that computes it to be unrolled, or add it to the coordinates")),
+            false if is_gather || self.target.model >= 7 || are_constants => Ok(offsets),
+            false => Err(error!("before shader model 6.7, a sample's offset must be a constant")
+                .help(
+                    "mark the loop that computes it to be unrolled, or add it to the coordinates",
+                )),
         }
     }
 }

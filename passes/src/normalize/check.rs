@@ -80,6 +80,10 @@ fn check_entry<'a>(view: View<'a>, function: Function<'a>, target: Target) -> Fa
         return Err(error!("attributes cannot describe a {} shader", entry.stage.name())
             .help("state it in `!dx.entryPoints`, as the manual's page on front ends shows"));
     }
+    if entry.stage != Stage::Compute && (entry.threads != [0; 3] || entry.wave_size.is_some()) {
+        let stage = entry.stage.name();
+        return Err(error!("a {stage} shader has no \"hlsl.numthreads\" and no \"hlsl.wavesize\""));
+    }
     let function_type = function.function_type();
     if !function_type.result().is_void() || function.parameters().next().is_some() {
         return Err(error!("an entry point must have the type `void ()`, not `{function_type}`"));
@@ -129,7 +133,7 @@ pub fn calls(module: &mut Module, cx: &Context) -> Outcome {
                 b.attempt(check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)))?;
             }
         }
-        Ok(())
+        b.definitions().try_for_each(|function| semantics::check_types(b, target, function))
     })
 }
 

@@ -88,20 +88,26 @@ fn check_texture_call<'a>(
             given.len() + 1
         ));
     }
+    let element = texture.element;
+    if texture.component_type().is_none() {
+        return Err(format!("cannot be used on elements of `{element}`"));
+    }
     // Lowering may have turned a 64-bit element into words, or widened one of 16 bits.
+    let converted = if element.scalar() == b.half() { b.float() } else { b.i32() };
     let is_element = |ty: Type<'a>| {
-        let is_converted = texture.element.bits() != 32 && ty.bits() == 32;
-        ty.scalar().is_number()
-            && ty.lane_count() <= 4
-            && (ty.scalar() == texture.element.scalar() || is_converted)
+        let is_converted = element.bits() != 32 && ty.scalar() == converted;
+        (ty.scalar() == element.scalar() || is_converted) && ty.lane_count() <= 4
     };
+    let words = |ty: Type<'a>| ty.lane_count() * ty.bits().div_ceil(32);
     for (&argument, &ty) in call.arguments.iter().zip(given) {
         let scalar = match argument {
             Argument::Sampler if ty.target_name() == "dx.Sampler" => continue,
-            Argument::Element if is_element(ty) => continue,
-            Argument::Sampler | Argument::Element => {
-                return Err(format!("cannot take a `{ty}` as its {}", argument.name()));
+            // A store writes every lane.
+            Argument::Element if is_element(ty) && words(ty) == words(element) => continue,
+            Argument::Element => {
+                return Err(format!("cannot store a `{ty}` in a texture of `{element}`"));
             }
+            Argument::Sampler => return Err(format!("cannot take a `{ty}` as its sampler")),
             Argument::Texel | Argument::Offset | Argument::Word(_) => b.i32(),
             _ => b.float(),
         };
@@ -116,7 +122,7 @@ fn check_texture_call<'a>(
     }
     let is_result = match call.gives {
         Gives::Nothing => result.is_void(),
-        Gives::Element => is_element(result),
+        Gives::Element => is_element(result) && words(result) <= 4,
         Gives::Four => {
             result.lane_count() == 4
                 && (is_element(result)
@@ -130,7 +136,7 @@ fn check_texture_call<'a>(
     if is_result {
         Ok(())
     } else {
-        Err(format!("cannot give a `{result}` for a texture of `{}`", texture.element))
+        Err(format!("cannot give a `{result}` for a texture of `{element}`"))
     }
 }
 
