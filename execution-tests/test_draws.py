@@ -178,6 +178,19 @@ class Draws(Modules):
         pixel = stage("pixel", [POSITION], outputs, body)
         self.check(vertex, pixel, vertices(), lambda x, y: {**fixed, "SV_TARGET2": [x + 0.5, y + 0.5]})
 
+    def test_a_target_chosen_at_run_time(self) -> None:
+        vertex = stage("vertex", ["float4 POSITION"], [POSITION], PASS_POSITION)
+        body = """%x = in float 0 0 0
+            %row = fptoui float %x to i32
+            out 0 0 0 float 0.0
+            out 1 %row 0 float %x"""
+        pixel = stage("pixel", [POSITION], ["float SV_Target", "float SV_Target1[4]"], body)
+
+        def expect(x: int, _y: int) -> Values:
+            return {"SV_TARGET0": [0], **{f"SV_TARGET{n + 1}": [x + 0.5 if n == x else None] for n in range(4)}}
+
+        self.check(vertex, pixel, vertices(), expect)
+
     def test_clipped_and_discarded_pixels_still_give_derivatives(self) -> None:
         between = [POSITION, "float SV_ClipDistance", "float2 UV"]
         body = "%uv = in <2 x float> 1 0 0\n%distance = in float 1 0 2\nout 1 0 0 float %distance\nout 2 0 0 <2 x float> %uv"

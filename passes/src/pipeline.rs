@@ -113,10 +113,13 @@ pub fn find(name: &str) -> Option<&'static Pass> {
 
 /// The passes that compile a module for the context's target.
 pub fn passes_for(module: &Module, cx: &Context) -> Result<Vec<&'static Pass>, Diagnostics> {
+    // A front end's module may be legal by chance, and still leave its versions to the triple.
+    let has_versions = module.inspect(|view| !view.named_metadata(c"dx.shaderModel").is_empty());
+    let may_be_legal = cx.kernel.is_none() && has_versions;
     let passes = match cx.architecture() {
         Architecture::Spirv => targets::SPIRV,
         Architecture::Amdgcn => targets::AMDGPU,
-        Architecture::Dxil if cx.kernel.is_none() && emit::is_legal(module, cx)? => LEGAL,
+        Architecture::Dxil if may_be_legal && emit::is_legal(module, cx)? => LEGAL,
         Architecture::Dxil | Architecture::Other => cx.target_of(module).map(|_| DXIL)?,
     };
     let applies = |pass: &&Pass| cx.kernel.is_some() || !pass.name.starts_with(FOR_KERNELS);

@@ -116,8 +116,8 @@ pub fn check_types<'a>(b: &Editor<'a>, target: Target, function: Function<'a>) -
     let Some(interface) = read(**b, target, function)? else { return Ok(()) };
     for call in function.instructions() {
         let side = match call.intrinsic() {
-            Some(Intrinsic::LoadInput) => Side::Input,
-            Some(Intrinsic::StoreOutput) => Side::Output,
+            Some(Intrinsic::LoadInput) if call.arguments().len() == 4 => Side::Input,
+            Some(Intrinsic::StoreOutput) if call.arguments().len() == 4 => Side::Output,
             _ => continue,
         };
         if let Some((_, element)) = interface.element(call, side) {

@@ -99,7 +99,13 @@ impl<'a> Lowering<'a, '_> {
         }
         Ok(match which {
             _ if which.support() == Support::Dropped => Rewrite::Keep,
-            Intrinsic::CastHandle => Rewrite::Keep,
+            // The input may cast a resource's handle, to give it to a `dx.op` call of its own.
+            Intrinsic::CastHandle => match call.operand(0) {
+                cast if cast.intrinsic() == Some(which) && cast.operand(0).ty() == call.ty() => {
+                    Rewrite::With(cast.operand(0))
+                }
+                _ => Rewrite::Keep,
+            },
             Intrinsic::NonUniformIndex => Rewrite::With(call.operand(0)),
             Intrinsic::HandleFromBinding => Rewrite::With(self.create_handle(call, bindings)?),
             Intrinsic::LoadInput => self.load_input(call)?,
