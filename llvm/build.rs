@@ -5,6 +5,7 @@ mod llvm_config;
 
 fn main() {
     let mut sources = vec![
+        "src/process.cpp",
         "src/promote.cpp",
         "src/symbols.cpp",
         "src/shim.cpp",

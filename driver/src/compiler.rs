@@ -270,3 +270,7 @@ fn if_located(errors: Vec<Diagnostic>) -> Option<Diagnostics> {
 pub fn in_span<T>(name: &str, work: impl FnOnce() -> T) -> T {
     tracing::debug_span!("step", name = %name).in_scope(work)
 }
+
+pub fn reflect_container(_: &[u8], _: &str) -> Result<String, Diagnostics> {
+    Err(error!("this build has no reflection").into())
+}

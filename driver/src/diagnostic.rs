@@ -19,13 +19,13 @@ pub struct Diagnostic {
     pub function: Option<String>,
     /// The instruction or global at fault, or the line that did not parse.
     pub quote: Option<String>,
-    /// The position of a syntax error, or the one that the IR's debug information gives.
+    /// The position in a source, or the one that the IR's debug information gives.
     pub position: Option<Position>,
     /// Further facts.
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
-    text: String,
+    pub(crate) text: String,
 }
 
 /// Whether a [`Diagnostic`] stops the compilation.

@@ -1,4 +1,7 @@
-//! Compiles LLVM IR to DXIL, in the signed container that Direct3D 12 loads.
+//! Compiles LLVM IR, HLSL and kernels to DXIL, in the signed container that Direct3D 12 loads.
+//!
+//! [`Compiler`] does all that the `dxil-opt` command does. [`compile`] takes only IR, and needs none
+//! of the default features:
 //!
 //! ```
 //! let ir = r#"
@@ -24,13 +27,16 @@ mod diagnostic;
 mod hlsl;
 mod input;
 mod kernel;
+#[cfg(feature = "cli")]
+mod library;
 mod steps;
+mod system;
 
 use std::fmt;
 
 use llvm_link as _; // Brings LLVM's libraries to the link.
 
-use compiler::{Compiler, Format, Input};
+use compiler::{Format, Input};
 
 /// The `dxil-opt` command's `main`. It is not part of the library's interface.
 #[cfg(feature = "cli")]
@@ -38,6 +44,8 @@ use compiler::{Compiler, Format, Input};
 pub use command::run_command;
 pub use diagnostic::{Diagnostic, Position, Severity};
 pub use kernel::{Kernel, KernelLayout, Parameter, Place};
+#[cfg(feature = "cli")]
+pub use library::{Compiler, Outputs, Verified, serve};
 
 /// How to [`compile`]. Start from the default, and set what differs.
 ///
@@ -70,7 +78,7 @@ pub struct Output {
     pub kernel: Option<KernelLayout>,
 }
 
-/// Why there is no [`Output`].
+/// Why there is no output.
 ///
 /// ```
 /// let error = dxil_opt::compile(b"\n  nonsense", &Default::default()).unwrap_err();
@@ -82,6 +90,14 @@ pub struct Output {
 pub struct Error {
     /// At least one error, and any warnings, in the order found.
     pub diagnostics: Vec<Diagnostic>,
+    /// What options such as `--print-after` printed before the failure.
+    pub log: String,
+}
+
+impl Error {
+    fn of(error: llvm::diagnostic::Diagnostic) -> Self {
+        Self { diagnostics: vec![Diagnostic::new(error)], log: String::new() }
+    }
 }
 
 impl fmt::Display for Error {
@@ -96,18 +112,18 @@ impl std::error::Error for Error {}
 /// Compiles a module of LLVM IR, as text or bitcode, to the bytes that the `dxil-opt` command
 /// gives for it. Calls share nothing, so any number of threads may compile at once.
 ///
-/// LLVM's reader can end the process on damaged bitcode. For input that you do not trust, run the
-/// command, which reports that as an error.
+/// LLVM's reader can end the process on damaged bitcode. For input that you do not trust, use
+/// [`Compiler::in_child_process`], which reports that as an error.
 ///
 /// # Errors
 ///
 /// If the input is not valid IR, is not for a DXIL triple, or does what DXIL cannot express.
 pub fn compile(ir: &[u8], options: &Options) -> Result<Output, Error> {
-    let compiler = Compiler {
+    let compiler = compiler::Compiler {
         triple: options.triple.clone(),
         kernel: options.kernel.as_ref().map(Kernel::options),
         format: Some(Format::Container),
-        ..Compiler::default()
+        ..Default::default()
     };
     let mut warnings = Vec::new();
     let name = options.name.as_deref().unwrap_or("<input>");
@@ -121,6 +137,7 @@ pub fn compile(ir: &[u8], options: &Options) -> Result<Output, Error> {
         }),
         Err(errors) => Err(Error {
             diagnostics: warnings.chain(errors.into_iter().map(Diagnostic::new)).collect(),
+            log: String::new(),
         }),
     }
 }

@@ -10,10 +10,10 @@ fn lit_tests_pass() {
     let build = Path::new(common::DRIVER).parent().unwrap();
     let profile = build.file_name().unwrap();
 
-    // `cargo test` builds no cdylib. The whole workspace is named, so that the dependencies get
+    // `cargo test` builds no cdylib. All default members are built, so that the dependencies get
     // the features that they have been built with.
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--workspace", "--lib", "--profile"]);
+    cargo.args(["build", "--quiet", "--lib", "--profile"]);
     cargo.arg(if profile == "debug" { "dev".as_ref() } else { profile });
     cargo.arg("--target-dir").arg(build.parent().unwrap()).current_dir(common::repository());
     assert!(cargo.status().unwrap().success(), "the plugin did not build");

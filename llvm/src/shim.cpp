@@ -15,7 +15,6 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IR/TypeFinder.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
@@ -23,13 +22,7 @@
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-#include <csignal>
 #include <cstring>
-#include <malloc.h>
-#include <new>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -46,14 +39,6 @@ struct BlockReport {
   unsigned Depth;
   bool HeadsEndlessLoop;
 };
-
-static const char *CrashPrefix;
-
-[[noreturn]] static void fail(const char *Cause) {
-  for (const char *Text : {CrashPrefix, Cause, "\n"})
-    (void)!write(STDERR_FILENO, Text, strlen(Text));
-  _exit(1);
-}
 
 static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V); }
 
@@ -345,48 +330,5 @@ void shim_drop_promises(LLVMValueRef V) {
     Reduce(F, F->arg_size());
   else
     Reduce(unwrap<CallBase>(V), unwrap<CallBase>(V)->arg_size());
-}
-
-// Instructions lie scattered, and with huge pages reaching them is a tenth faster. The heap's start
-// is left out, so that a small shader clears no such page.
-void shim_use_huge_pages() {
-#ifdef __GLIBC__
-  constexpr uintptr_t HugePage = 2 << 20, Reserve = 64 * HugePage;
-  uintptr_t Start = alignTo(reinterpret_cast<uintptr_t>(sbrk(0)), HugePage) + HugePage;
-  mallopt(M_MMAP_THRESHOLD, 16 * HugePage);
-  mallopt(M_TRIM_THRESHOLD, 4 * Reserve);
-  mallopt(M_TOP_PAD, Reserve);
-  void *volatile Growth = malloc(HugePage);
-  free(Growth);
-  madvise(reinterpret_cast<void *>(Start), Reserve - 2 * HugePage, MADV_HUGEPAGE);
-  mallopt(M_TOP_PAD, HugePage);
-#endif
-}
-
-void shim_exit_on_crash(const char *Prefix, size_t MemoryLimit) {
-  bool Installed = CrashPrefix;
-  free(const_cast<char *>(CrashPrefix));
-  CrashPrefix = strdup(Prefix);
-  if (Installed)
-    return;
-
-  install_fatal_error_handler([](void *, const char *Reason, bool) { fail(Reason); });
-  install_bad_alloc_error_handler([](void *, const char *, bool) { fail("out of memory"); });
-  std::set_new_handler([] { fail("out of memory"); });
-
-  static char SignalStack[1 << 16];
-  stack_t Stack = {SignalStack, 0, sizeof SignalStack};
-  sigaltstack(&Stack, nullptr);
-  struct sigaction Action = {};
-  Action.sa_handler = [](int) { fail("LLVM could not process it"); };
-  Action.sa_flags = SA_ONSTACK;
-  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP})
-    sigaction(Signal, &Action, nullptr);
-
-  rlimit Limit;
-  if (getrlimit(RLIMIT_DATA, &Limit) == 0 && Limit.rlim_cur > MemoryLimit) {
-    Limit.rlim_cur = MemoryLimit;
-    setrlimit(RLIMIT_DATA, &Limit);
-  }
 }
 }

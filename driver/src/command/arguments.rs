@@ -1,8 +1,10 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use clap::builder::PossibleValue;
@@ -144,19 +146,27 @@ impl Format {
 
 impl Arguments {
     pub fn definition() -> clap::Command {
-        let llvm = llvm::llvm_version();
-        let version: &str = format!("{} (LLVM {llvm})", env!("CARGO_PKG_VERSION")).leak();
-        Self::command().version(version)
+        static VERSION: LazyLock<String> = LazyLock::new(|| {
+            format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), llvm::llvm_version())
+        });
+        Self::command().version(VERSION.as_str())
     }
 
     pub fn from_command_line() -> Result<Self> {
+        Self::from_words(std::env::args_os()).inspect_err(|error| {
+            error.downcast_ref::<clap::Error>().inspect(|error| error.exit());
+        })
+    }
+
+    /// The first word is the program's name.
+    pub fn from_words(words: impl Iterator<Item = OsString>) -> Result<Self> {
         let mut definition = Self::definition();
         definition.build();
-        let words = spelling::standardize(&definition, std::env::args_os())?;
+        let words = spelling::standardize(&definition, words)?;
         if words.len() == 1 && std::io::stdin().is_terminal() {
             definition = definition.arg_required_else_help(true);
         }
-        let matches = definition.get_matches_from(words);
+        let matches = definition.try_get_matches_from(words)?;
         let mut arguments = Self::from_arg_matches(&matches)?;
         arguments.kernel.shared = SharedArguments::read(&matches);
         if arguments.inputs.is_empty() {
@@ -180,6 +190,12 @@ impl Arguments {
             arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
         }
         Ok(arguments)
+    }
+
+    /// Whether the inputs are to be compiled, and nothing else is asked for.
+    pub fn compiles(&self) -> bool {
+        let is_query = self.print_passes || self.print_prelude || self.completions.is_some();
+        !is_query && !self.verify && !self.worker
     }
 
     pub fn is_batch(&self) -> bool {

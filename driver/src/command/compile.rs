@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use dxil_passes::context::Options;
+use dxil_passes::dialects::kernels::interface::Interface;
 use llvm::Module;
 
 use super::arguments::Arguments;
@@ -11,7 +12,7 @@ use super::files::{self, Output};
 use super::report::{self, refusal};
 use super::watch::Watcher;
 use super::{overwrite, timing};
-use crate::compiler::{Compiled, Compiler, Format, Input, in_span};
+use crate::compiler::{Compiled, Compiler, Format, Input, Observer, in_span};
 use crate::hlsl::Source;
 use crate::{input, kernel, steps};
 
@@ -29,6 +30,16 @@ pub enum Destination<'a> {
     File(&'a Path),
     /// A path that lacks its extension, in a folder that may have to be made.
     Stem(&'a Path),
+}
+
+/// The outputs of one file, not yet written.
+pub struct Product {
+    pub outputs: Vec<Output>,
+    pub kernel: Option<Interface>,
+    /// The files that were read.
+    inputs: Vec<PathBuf>,
+    is_from_ir: bool,
+    module: Module,
 }
 
 pub struct FileCompiler<'a> {
@@ -65,7 +76,26 @@ impl<'a> FileCompiler<'a> {
     }
 
     fn compile_and_write(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
-        let (hlsl, watcher) = (&self.arguments.hlsl, &mut Watcher::new(&self.arguments.watch));
+        let watcher = &mut Watcher::new(&self.arguments.watch);
+        let Product { outputs, inputs, is_from_ir, module, .. } =
+            self.produce(path, destination, watcher)?;
+        let is_batch = matches!(destination, Destination::Stem(_));
+        overwrite::check(&outputs, &inputs, is_from_ir && !is_batch)?;
+        for output in outputs.iter().filter(|_| is_batch) {
+            overwrite::check_in_batch(output, &self.arguments.inputs)?;
+        }
+        in_span("write", || files::write(&outputs))?;
+        Ok(module)
+    }
+
+    /// The library calls this too, so it writes no file.
+    pub fn produce(
+        &self,
+        path: &Path,
+        destination: Destination<'_>,
+        watcher: &mut dyn Observer,
+    ) -> Result<Product> {
+        let hlsl = &self.arguments.hlsl;
         let mut inputs = vec![path.to_owned()];
         let is_hlsl =
             self.compiler.kernel.is_none() && hlsl.applies_to(path) && !input::is_container(path);
@@ -82,24 +112,15 @@ impl<'a> FileCompiler<'a> {
             let ir = input::read(path).map_err(refusal)?;
             self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)
         };
-        let Compiled { format, bytes, listing, module, .. } = compiled.map_err(refusal)?;
+        let Compiled { format, bytes, listing, module, kernel, .. } = compiled.map_err(refusal)?;
 
         let output = format.extension().map(|extension| destination.path(extension)).transpose()?;
         let output = output.map(|path| Output { path, bytes, is_ir: format != Format::Container });
         let listing = self.arguments.listing.clone().zip(listing);
         let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
         let outputs: Vec<_> = output.into_iter().chain(listing).collect();
-        let is_batch = matches!(destination, Destination::Stem(_));
-        overwrite::check(
-            &outputs,
-            &inputs,
-            !is_hlsl && !kernel::is_source(path) && !is_batch && !input::is_container(path),
-        )?;
-        for output in outputs.iter().filter(|_| is_batch) {
-            overwrite::check_in_batch(output, &self.arguments.inputs)?;
-        }
-        in_span("write", || files::write(&outputs))?;
-        Ok(module)
+        let is_from_ir = !is_hlsl && !kernel::is_source(path) && !input::is_container(path);
+        Ok(Product { outputs, kernel, inputs, is_from_ir, module })
     }
 }
 

@@ -1,19 +1,18 @@
 //! Tells files apart, and writes outputs so that a failure leaves the old ones whole.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use crate::input::is_stream;
+use crate::system;
 
 /// What tells one file from another, whatever path leads to it.
-pub fn identity(path: &Path) -> Option<(u64, u64)> {
-    let path = if is_stream(path) { Path::new("/dev/stdin") } else { path };
-    fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+pub fn identity(path: &Path) -> Option<system::Identity> {
+    if is_stream(path) { system::identity_of_stdin() } else { system::identity(path) }
 }
 
 /// Gives the canonical form of a path, whether or not the file and its folders exist yet.
@@ -80,8 +79,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
     };
     let metadata = old.as_ref().map(File::metadata).transpose()?;
     let links: Vec<_> = std::iter::successors(Some(path.to_owned()), |link| follow(link)).collect();
-    let is_descriptor =
-        links.iter().any(|link| link.starts_with("/proc") || link.starts_with("/dev/fd"));
+    let is_descriptor = links.iter().any(|link| system::is_descriptor(link));
     if let Some(mut old) = old
         && (is_descriptor || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()))
     {
@@ -93,8 +91,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
     let create = |path: &Path| File::create_new(path);
     let mut temporary = tempfile::Builder::new().prefix(".dxil-opt-").make_in(folder, create)?;
     if let Some(metadata) = metadata {
-        let mode = metadata.permissions().mode() & 0o777;
-        temporary.as_file().set_permissions(Permissions::from_mode(mode))?;
+        temporary.as_file().set_permissions(system::inherited_permissions(&metadata))?;
     }
     temporary.as_file_mut().write_all(bytes)?;
     Ok(Some((temporary, target.to_owned())))

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod compile;
+pub mod embedded;
 mod files;
 mod kernel;
 mod overwrite;
@@ -29,6 +30,9 @@ pub fn run_command() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    if std::env::args_os().skip(1).eq(["--serve"]) {
+        return crate::serve();
+    }
     let bug = |_| Err(anyhow!("internal error: this is a bug in dxil-opt"));
     match std::panic::catch_unwind(run).unwrap_or_else(bug) {
         Ok(()) => ExitCode::SUCCESS,
@@ -38,7 +42,7 @@ pub fn run_command() -> ExitCode {
 
 fn run() -> Result<()> {
     let arguments = Arguments::from_command_line()?;
-    timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
+    let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     if let Some(answer) = answer_query(&arguments)? {
         return files::write_stdout(&answer);
     }

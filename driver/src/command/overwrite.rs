@@ -24,7 +24,7 @@ pub fn check(outputs: &[Output], inputs: &[PathBuf], may_rewrite: bool) -> Resul
             "two outputs would both be written to `{name}`"
         );
         let Some(file) = files::identity(path) else { continue };
-        let is_input = inputs.iter().any(|input| files::identity(input) == Some(file));
+        let is_input = inputs.iter().any(|input| files::identity(input).as_ref() == Some(&file));
         ensure!(
             !is_input || (may_rewrite && output.is_ir),
             "the output would replace the input `{name}`"

@@ -1,5 +1,6 @@
 //! Messages on standard error, and the exit status that goes with them.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::io::Write;
 use std::process::ExitCode;
@@ -10,6 +11,11 @@ use llvm::diagnostic::{Diagnostic, Diagnostics};
 use crate::steps::{self, Fault};
 
 pub const BOLD: Style = Style::new().bold();
+
+thread_local! {
+    /// What takes the place of standard error while the library runs the command.
+    static LOG: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 /// A failure that is more than a line of text.
 #[derive(Debug)]
@@ -90,12 +96,37 @@ pub fn printable(text: &str) -> String {
 pub fn print(text: &str) {
     // One write, so that the messages of parallel builds do not mix.
     let plain = (!uses_color()).then(|| anstream::adapter::strip_str(text).to_string());
-    // If standard error is closed, there is nowhere to say so.
-    _ = std::io::stderr().write_all(plain.as_deref().unwrap_or(text).as_bytes());
+    let text = plain.as_deref().unwrap_or(text);
+    LOG.with_borrow_mut(|log| match log {
+        Some(log) => log.push_str(text),
+        // If standard error is closed, there is nowhere to say so.
+        None => _ = std::io::stderr().write_all(text.as_bytes()),
+    });
+}
+
+/// [`print`] as a writer.
+pub struct Printer;
+
+impl Write for Printer {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        print(&String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Also gives what `work` would have printed.
+pub fn keeping_log<T>(work: impl FnOnce() -> T) -> (T, String) {
+    LOG.set(Some(String::new()));
+    (work(), LOG.take().unwrap_or_default())
 }
 
 pub fn uses_color() -> bool {
-    anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
+    LOG.with_borrow(Option::is_none)
+        && anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
 }
 
 /// The known word that `typed` is most likely a slip for.

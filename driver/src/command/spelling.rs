@@ -1,14 +1,13 @@
 //! Rewrites options as `opt` and `dxc` spell them into the forms that clap reads.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use anyhow::Result;
 use clap::{Arg, Command};
 
 use super::report;
-use crate::{input, steps};
+use crate::{input, steps, system};
 
 /// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
 const DXC_JOINED: [&str; 8] = ["Fo", "Fc", "HV", "T", "E", "D", "I", "O"];
@@ -20,7 +19,7 @@ pub fn standardize(
 ) -> Result<Vec<OsString>> {
     let mut standard: Vec<_> = words.next().into_iter().collect();
     while let Some(word) = words.next() {
-        let body = match word.as_bytes() {
+        let body = match word.as_encoded_bytes() {
             b"--" => {
                 standard.push(word);
                 standard.extend(words);
@@ -46,7 +45,7 @@ pub fn standardize(
             Some(long) => format!("--{long}"),
             None => format!("-{}", String::from_iter(option.get_short())),
         });
-        let joined = value.map(|value| OsStr::from_bytes(value).to_owned());
+        let joined = value.map(system::os_string);
         if let Some(value) = joined.or_else(|| needs_value.then(|| words.next()).flatten()) {
             spelled.extend([OsStr::new("="), &value]);
         }

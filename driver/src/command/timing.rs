@@ -1,12 +1,14 @@
 //! `-v` and `--time-passes`. Both come from the `tracing` span in which each step runs.
 
 use std::cell::RefCell;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use llvm::OrderedMap;
-use tracing::Subscriber;
 use tracing::field::Field;
 use tracing::span::{Attributes, Id};
+use tracing::subscriber::{DefaultGuard, NoSubscriber};
+use tracing::{Dispatch, Subscriber};
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::LookupSpan;
@@ -19,18 +21,21 @@ thread_local! {
     static TIMES: RefCell<OrderedMap<String, Duration>> = RefCell::default();
 }
 
-/// With neither option there is no subscriber, and a span costs nothing.
-pub fn subscribe(logs: bool, times: bool) {
+/// Lasts as long as the guard, on this thread. With neither option there is no subscriber, and a
+/// span costs nothing.
+pub fn subscribe(logs: bool, times: bool) -> Option<DefaultGuard> {
     if !logs && !times {
-        return;
+        return None;
     }
+    // While there is only one subscriber, a thread without it can turn a span off for all threads.
+    static SECOND: OnceLock<Dispatch> = OnceLock::new();
+    SECOND.get_or_init(|| Dispatch::new(NoSubscriber::new()));
     let logger = tracing_subscriber::fmt::layer()
         .with_target(false)
-        // Otherwise a closed standard error is reported on standard error, which panics.
-        .log_internal_errors(false)
         .with_span_events(FmtSpan::CLOSE)
-        .with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(logs.then_some(logger)).with(times.then_some(Timer)).init();
+        .with_writer(|| report::Printer);
+    let subscriber = tracing_subscriber::registry().with(logs.then_some(logger));
+    Some(subscriber.with(times.then_some(Timer)).set_default())
 }
 
 /// Prints the times since the last report, if any were taken.

@@ -33,14 +33,19 @@ pub fn verify_all(paths: &[PathBuf]) -> Result<()> {
 fn verify(path: &Path) -> Result<()> {
     let (bytes, name) = (input::read(path).map_err(refusal)?, input::name(path));
     guard_against_crash(path);
-    let container = verify_container(&bytes, &name).map_err(refusal)?;
+    let state = if check_with_digest(&bytes, &name)? { "signed" } else { "not signed" };
+    files::write_stdout(format!("{}: valid, {state}\n", report::printable(&name)).as_bytes())
+}
+
+/// Says whether the container is signed.
+pub fn check_with_digest(bytes: &[u8], name: &str) -> Result<bool> {
+    let container = verify_container(bytes, name).map_err(refusal)?;
     if container.has_digest() && !container.is_signed() {
         bail!(
             "the container's digest is wrong, so it has been changed since it was signed; `--sign` signs it anew"
         );
     }
-    let state = if container.is_signed() { "signed" } else { "not signed" };
-    files::write_stdout(format!("{}: valid, {state}\n", report::printable(&name)).as_bytes())
+    Ok(container.is_signed())
 }
 
 /// The output may be the input, since nothing of that is lost.

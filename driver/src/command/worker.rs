@@ -4,9 +4,7 @@
 //! and answers each pair on standard error with its messages and then a verdict.
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Stdio};
 
@@ -14,6 +12,7 @@ use anyhow::{Context as _, Result, anyhow};
 
 use super::compile::{Destination, FileCompiler};
 use super::report;
+use crate::system;
 
 const COMPILED: &[u8] = b"\0dxil-opt: compiled\n";
 const FAILED: &[u8] = b"\0dxil-opt: failed\n";
@@ -34,7 +33,7 @@ impl Verdict {
 pub fn serve(compiler: &FileCompiler<'_>) -> Result<()> {
     // The batch knows whether it has a terminal, and takes the colours out if not.
     anstream::ColorChoice::Always.write_global();
-    let mut paths = io::stdin().lock().split(0).map(|path| path.map(OsString::from_vec));
+    let mut paths = io::stdin().lock().split(0).map(|path| path.map(|it| system::os_string(&it)));
     while let (Some(input), Some(stem)) = (paths.next(), paths.next()) {
         let (input, stem) = (PathBuf::from(input?), PathBuf::from(stem?));
         let result = compiler.compile(&input, Destination::Stem(&stem));
@@ -57,8 +56,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn ask(&mut self, input: &Path, stem: &Path) {
-        let request = [input.as_os_str().as_bytes(), b"\0", stem.as_os_str().as_bytes(), b"\0"];
-        self.requests.push_back(request.concat());
+        let [input, stem] = [input, stem].map(|path| path.as_os_str().as_encoded_bytes());
+        self.requests.push_back([input, b"\0", stem, b"\0"].concat());
     }
 
     /// The verdict on the oldest request.

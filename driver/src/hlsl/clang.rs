@@ -3,7 +3,6 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
@@ -33,13 +32,13 @@ const WARNINGS: [&str; 9] = [
 ];
 
 static NEWEST: LazyLock<PathBuf> = LazyLock::new(|| {
-    let home = || Some(Path::new(&env::var_os("HOME")?).join(".local/share"));
+    let home = || Some(env::home_dir()?.join(".local/share"));
     let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
     let own = data.or_else(home).map(|data| data.join("dxil-opt/clang/bin"));
     let path = env::var_os("PATH").unwrap_or_default();
     let folders: Vec<_> = env::split_paths(&path).chain(own).collect();
-    let in_folders =
-        |version| folders.iter().map(move |folder| folder.join(format!("clang-{version}")));
+    let name = |version| format!("clang-{version}{}", env::consts::EXE_SUFFIX);
+    let in_folders = |version| folders.iter().map(move |folder| folder.join(name(version)));
     let mut programs = VERSIONS.rev().flat_map(in_folders);
     programs.find(|program| program.is_file()).unwrap_or_else(|| "clang-23".into())
 });
@@ -112,7 +111,7 @@ fn macros(options: &HlslOptions) -> Vec<OsString> {
 }
 
 fn file_arguments(path: &Path) -> Vec<OsString> {
-    let looks_like_option = matches!(path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
+    let looks_like_option = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     let argument = Path::new(if looks_like_option { "." } else { "" }).join(path).into();
     if path.extension() == Some("hlsl".as_ref()) {
         return vec!["--".into(), argument];
@@ -127,6 +126,6 @@ pub fn temporary(contents: &[u8]) -> Fallible<NamedTempFile> {
     written.map_err(temporary_fault)
 }
 
-fn temporary_fault(cause: std::io::Error) -> Diagnostic {
+pub fn temporary_fault(cause: std::io::Error) -> Diagnostic {
     error!("cannot write a temporary file for clang: {cause}")
 }

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use llvm::diagnostic::{Fallible, error};
 
 use crate::input;
+pub use clang::{temporary, temporary_fault};
 pub use prelude::whole as prelude;
 pub use source::{Source, clang_22_warning};
 

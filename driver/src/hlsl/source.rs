@@ -4,8 +4,7 @@
 //! preprocesses it, the adapter rewrites the tokens, and clang compiles those.
 
 use std::cell::RefCell;
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,7 +20,7 @@ use super::tokens::{PRINTED_NAME, Tokens, lex};
 use super::tree::Tree;
 use super::{HlslOptions, messages, prelude, preprocessed};
 use crate::compiler::Observer;
-use crate::input;
+use crate::{input, system};
 
 /// One error can hide the next, but a chain of them is seldom long.
 const MOST_ROUNDS: usize = 16;
@@ -224,11 +223,13 @@ impl<'a> Source<'a> {
             "-header-include-file".into(),
             list.path().into(),
         ]);
-        let text = if self.is_stream() { Text::Stream(&self.text) } else { Text::File(self.path) };
+        let named = input::named_for_clang(self.path);
+        let stream = Text::Stream(named.as_deref().unwrap_or(&self.text));
+        let text = if self.is_stream() { stream } else { Text::File(self.path) };
         let output = clang::run(self.options, &text, prelude, &arguments)?;
         let paths = input::read(list.path())?;
         let paths =
-            paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(OsStr::from_bytes(path)));
+            paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(system::os_string(path)));
         self.included.replace(paths.filter(|path| path.is_file() && path != self.path).collect());
         Ok(output)
     }
@@ -259,7 +260,7 @@ impl<'a> Source<'a> {
     }
 
     fn is_stream(&self) -> bool {
-        input::is_stream(self.path) || !self.path.is_file()
+        input::is_stream(self.path) || input::is_in_memory(self.path) || !self.path.is_file()
     }
 
     fn text_of(&self, file: &str) -> Option<String> {

@@ -1,8 +1,7 @@
 //! Runs clang on a source in OpenCL C or CUDA.
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
-use std::os::unix::ffi::OsStrExt;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -10,6 +9,7 @@ use llvm::diagnostic::{Diagnostic, Fallible, error};
 use tempfile::NamedTempFile;
 
 use crate::compiler::Observer;
+use crate::hlsl::{temporary, temporary_fault};
 use crate::input;
 
 /// Stands for the headers that CUDA's own compiler includes unasked.
@@ -70,7 +70,8 @@ impl Source<'_> {
     /// Adds the line of the source at which a diagnostic points.
     pub fn quote_line(&self, diagnostic: Diagnostic) -> Diagnostic {
         let line = diagnostic.position.as_ref().and_then(|position| {
-            let path = Some(Path::new(&position.file)).filter(|path| path.is_file())?;
+            let path = Some(Path::new(&position.file))
+                .filter(|path| path.is_file() || input::is_in_memory(path))?;
             let text = input::read(path).ok()?;
             let line =
                 text.split(|&byte| byte == b'\n').nth((position.line as usize).checked_sub(1)?)?;
@@ -89,12 +90,19 @@ impl Source<'_> {
         };
         clang.args(["-O2", "-fno-crash-diagnostics", "-c", "-emit-llvm", "-o", "-"]).args(extra);
         clang.args(self.is_styled.then_some("-fcolor-diagnostics")).args(&self.clang.arguments);
-        let looks_like_option = matches!(self.path.as_os_str().as_bytes(), [b'-' | b'@', ..]);
-        clang.arg(Path::new(if looks_like_option { "." } else { "" }).join(self.path));
+        let looks_like_option =
+            matches!(self.path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+        let path = Path::new(if looks_like_option { "." } else { "" }).join(self.path);
+        match input::named_for_clang(self.path) {
+            Some(text) => {
+                clang.arg("-").stdin(temporary(&text)?.reopen().map_err(temporary_fault)?)
+            }
+            None => clang.arg(path).stdin(Stdio::null()),
+        };
         tracing::debug!("running {clang:?}");
 
         let program = program.display();
-        clang.stdin(Stdio::null()).output().map_err(|cause| match cause.kind() {
+        clang.output().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => {
                 error!("a kernel's source needs clang 22, and `{program}` was not found")
                     .help("install it (`apt install clang-22`), or name it with --clang")
@@ -105,8 +113,5 @@ impl Source<'_> {
 }
 
 fn write_header() -> Fallible<NamedTempFile> {
-    let text = format!("#line 1 \"dxil-opt/cuda.h\"\n{CUDA_HEADER}");
-    NamedTempFile::with_prefix("dxil-opt-")
-        .and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file))
-        .map_err(|cause| error!("cannot write a temporary file for clang: {cause}"))
+    temporary(format!("#line 1 \"dxil-opt/cuda.h\"\n{CUDA_HEADER}").as_bytes())
 }
