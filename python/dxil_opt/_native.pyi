@@ -1,0 +1,6 @@
+"""The C library, whose bindings maturin generates."""
+
+from typing import Any
+
+ffi: Any
+lib: Any
