@@ -47,6 +47,11 @@ pub use kernel::{Kernel, KernelLayout, Parameter, Place};
 #[cfg(feature = "cli")]
 pub use library::{Compiler, Outputs, Verified, serve};
 
+/// Runs the manual's example.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;
+
 /// How to [`compile`]. Start from the default, and set what differs.
 ///
 /// ```
