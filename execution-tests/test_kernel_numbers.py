@@ -5,6 +5,7 @@ import math
 import struct
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from kernels import Cases, Kernels, blank, packed, unpacked
@@ -94,6 +95,35 @@ class Numbers(Kernels):
             f"select(({type_}2)x, ({type_}2)y, ({type_}2)z).y": lambda x, y, z: y if z >> (bits - 1) else x,
         }
 
+    def test_bit_fields(self) -> None:
+        for type_, bits in [("uchar", 8), ("uint", 32), ("ulong", 64)]:
+            fields = [(0, 0), (bits, 0), (0, bits), (0, 1), (3, 5), (bits - 2, 2)]
+            cases: Cases = {
+                "bitfield_extract_unsigned(x, y, z)": lambda x, y, z: (x >> y) % 2**z,
+                "bitfield_extract_signed(x, y, z)": lambda x, y, z: ((x >> y) + 2**z // 2) % 2**z - 2**z // 2,
+                f"bitfield_insert(x, ({type_})(~x >> y), y, z)": lambda x, y, z: x ^ (2**z - 1) << y,
+            }
+            self.check(type_, type_, [(x, *field) for x in edges(type_) for field in fields], cases)
+
+    def test_dot_products_of_bytes(self) -> None:
+        def dot(signs: str, x: int, y: int) -> int:
+            codes = ["4b" if sign == "s" else "4B" for sign in signs]
+            return sum(
+                map(math.prod, zip(*map(struct.unpack, codes, (packed("I", [n]).data for n in (x, y))), strict=True))
+            )
+
+        cases: Cases = {}
+        for signs, result in [("uu", "uint"), ("ss", "int"), ("us", "int"), ("su", "int")]:
+            left, right = (f"as_{'u' * (sign == 'u')}char4({name})" for sign, name in zip(signs, "xy", strict=True))
+            for text in [f"dot({left}, {right})", f"dot_4x8packed_{signs}_{result}(x, y)"]:
+                cases[text] = lambda x, y, z, signs=signs: dot(signs, x, y)
+            for text in [f"({left}, {right}, ({result})z)", f"_4x8packed_{signs}_{result}(x, y, z)"]:
+                cases[f"dot_acc_sat{text}"] = lambda x, y, z, signs=signs, result=result: saturated(
+                    result, dot(signs, x, y) + wrapped(result, z)
+                )
+        words = [0x7F80FF01, 0x02FE8190]
+        self.check("uint", "uint", list(itertools.product(words, words, [5, 2**31 - 9, 2**31 + 9, 2**32 - 9])), cases)
+
     def test_saturating_conversions_of_integers(self) -> None:
         for given in INTEGERS:
             cases: Cases = {f"convert_{to}_sat(x)": lambda x, to=to: saturated(to, x) for to in INTEGERS}
@@ -154,6 +184,9 @@ class Numbers(Kernels):
         self.check("float", "float", specials, {"fma(x, y, z)": lambda x, y, z: x * y + z})
 
     def test_exact_functions_of_floats(self) -> None:
+        def step_from_one(step: float, x: float, y: float) -> float:
+            return step * ((x > 1) - (x < 1) / 2)
+
         rows = list(itertools.product([-2.75, -0.5, 0.375, 1.0, 7.0], repeat=2))
         for type_, (precision, _) in FLOATS.items():
             step = 2.0 ** (1 - precision)
@@ -168,7 +201,7 @@ class Numbers(Kernels):
                 "ldexp(x, ilogb(y))": lambda x, y: math.ldexp(x, math.frexp(y)[1] - 1),
                 "(remquo(x, y, &n), n % 8)": lambda x, y: int(math.fmod(round(x / y), 8)),
                 "sign(x) + step(x, y)": lambda x, y: math.copysign(1, x) + (y >= x),
-                f"nextafter(({type_})1, x) - 1": lambda x, y, step=step: step * ((x > 1) - (x < 1) / 2),
+                f"nextafter(({type_})1, x) - 1": partial(step_from_one, step),
                 f"isless(({type_}2)x, ({type_}2)y).x + 2 * signbit(x)": lambda x, y: 2 * (x < 0) - (x < y),
             }
             self.check(type_, type_, rows, {f"({{ {type_} z; int n; {text}; }})": it for text, it in cases.items()})

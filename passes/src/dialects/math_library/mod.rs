@@ -1,8 +1,10 @@
 //! Functions of floats within OpenCL's error bounds. Direct3D's own are coarser, and it has none
 //! for doubles. The bodies are libclc's, which the build script puts into the binary.
 
+mod edges;
 mod functions;
 mod gamma;
+mod normal;
 mod without_doubles;
 
 pub use without_doubles::fused_multiply_add;
@@ -28,7 +30,10 @@ pub fn link(module: &mut Module) -> Outcome {
     }
     module.link_needed(BITCODE, PREFIX)?;
     module.edit(|b| {
-        b.definitions().filter(|&f| is_ours(f)).for_each(|f| without_doubles::adapt(b, f));
+        for function in b.definitions().filter(|&f| is_ours(f)) {
+            without_doubles::adapt(b, function);
+            edges::freeze_conversions(b, function);
+        }
         Ok(())
     })
 }
@@ -37,9 +42,9 @@ pub fn link(module: &mut Module) -> Outcome {
 /// computed as `float`.
 pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     let ty = arguments.first()?.ty();
-    if let ("tgamma", &[x], true) = (name, arguments, ty.is_float()) {
+    if let (Some(formula), &[x], true) = (own_formula(name), arguments, ty.is_float()) {
         let wide = if ty.bits() < 32 { b.convert(x, b.float()) } else { x };
-        return Some(b.convert(gamma::gamma(b, wide)?, ty));
+        return Some(b.convert(formula(b, wide)?, ty));
     }
     let letters = |argument: &Value<'a>| match argument.ty() {
         own if own == ty && ty.is_vector() => format!("Dv{}_x", ty.lane_count()),
@@ -70,34 +75,23 @@ pub fn call<'a>(b: &Editor<'a>, name: &str, arguments: &[Value<'a>]) -> Option<V
         Some(known) => (known.function_type() == function_type).then_some(known)?,
         None => b.declare_function(&symbol, function_type),
     };
-    let value = mend(b, name, arguments[0], b.call(function, &arguments));
+    let value = edges::mend(b, name, &arguments, |given| b.call(function, given))?;
     Some(if result.is_int() { value } else { b.convert(value, result.with_scalar(ty.scalar())) })
 }
 
-/// Corrects the edges at which libclc differs from C and OpenCL.
-fn mend<'a>(b: &Editor<'a>, name: &str, x: Value<'a>, result: Value<'a>) -> Value<'a> {
-    let with_zero_like = |sign| {
-        b.select(b.oeq(result, 0.0), b.math(Intrinsic::CopySign, &[x.ty().zero(), sign]), result)
-    };
-    match name {
-        // These lose the sign of a zero.
-        "sin" | "tan" | "asin" | "asinpi" | "atan" | "atanpi" | "erf" | "expm1"
-            if x.ty().is_double() =>
-        {
-            b.select(b.oeq(x, 0.0), x, result)
-        }
-        "sinpi" => with_zero_like(x),
-        "cospi" => with_zero_like(x.ty().zero()),
-        "tanpi" => {
-            let even = b.fmul(b.math(Intrinsic::Trunc, &[b.fmul(x, 0.5)]), 2.0);
-            let is_odd = b.oeq(b.math(Intrinsic::FAbs, &[b.fsub(x, even)]), 1.0);
-            with_zero_like(b.select(is_odd, b.fneg(x), x))
-        }
-        "lgamma" | "lgamma_r" => {
-            b.select(b.oeq(x, f64::NEG_INFINITY), x.ty().float(f64::INFINITY), result)
-        }
-        _ => result,
-    }
+type Formula = for<'a> fn(&Editor<'a>, Value<'a>) -> Option<Value<'a>>;
+
+/// For the functions of a `float` or a `double` that do not come from libclc.
+fn own_formula(name: &str) -> Option<Formula> {
+    Some(match name {
+        "tgamma" => gamma::gamma,
+        "erfcx" => normal::erfcx,
+        "erfinv" => normal::erfinv,
+        "erfcinv" => normal::erfcinv,
+        "normcdf" => normal::normcdf,
+        "normcdfinv" => normal::normcdfinv,
+        _ => return None,
+    })
 }
 
 /// What stands for a call to one of LLVM's transcendental intrinsics.
