@@ -29,8 +29,14 @@ pub fn is_in_memory(path: &Path) -> bool {
 
 /// A source in memory as clang is to read it from its standard input, so that it has its name.
 pub fn named_for_clang(path: &Path) -> Option<Vec<u8>> {
+    // `#line` takes no escape by number.
+    let escape = |letter: char| match letter {
+        '\\' | '"' | '?' => format!("\\{letter}"),
+        _ if letter.is_control() => " ".into(),
+        _ => letter.into(),
+    };
     in_memory(path, |text| {
-        let escaped: String = name(path).bytes().map(|byte| format!("\\{byte:03o}")).collect();
+        let escaped: String = name(path).chars().map(escape).collect();
         let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
         [format!("#line 1 \"{escaped}\"\n").as_bytes(), text].concat()
     })
