@@ -3,7 +3,7 @@
 import os
 import re
 
-from installed import HERE, InFolder, example, prefix, run
+from installed import HERE, REPOSITORY, InFolder, example, prefix, run
 
 LLVM_CONFIG = os.environ.get("LLVM_SYS_221_PREFIX", "/usr/lib/llvm-22") + "/bin/llvm-config"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-pthread", "-DBESIDE_LLVM"]
@@ -44,8 +44,15 @@ class Archive(InFolder):
             self.assertEqual(set(words(*symbols, "--defined-only")), declared)
             self.assertEqual([it for it in words(*symbols, "--undefined-only") if "llvm" in it.lower()], [])
 
-    def test_the_static_library_keeps_the_tables_by_which_a_panic_is_caught(self):
-        self.assertIn(".eh_frame", words("readelf", "--sections", "--wide", prefix() / "lib/libdxil_opt.a"))
+    def test_a_panic_is_still_caught_after_a_static_library_is_joined(self):
+        # No input is known to make the compiler panic, so a small library takes its place.
+        catch = "std::panic::catch_unwind(|| panic!()).map_or(0, |()| 1)"
+        self.write("a.rs", f'#[no_mangle] extern "C" fn dxil_opt_serve() -> i32 {{ {catch} }}')
+        self.write("main.c", "int dxil_opt_serve(void); int main(void) { return dxil_opt_serve(); }")
+        run("rustc", "--crate-type=staticlib", self.folder / "a.rs", "--out-dir", self.folder, cwd=REPOSITORY)
+        self.run_here(REPOSITORY / "scripts/static-library", "liba.a", "joined.a")
+        self.run_here("cc", "main.c", "joined.a", "-o", "tool")
+        self.run_here("./tool")
 
     def test_the_example_of_the_manual_builds_by_pkg_config(self):
         self.write("main.c", example("c"))
