@@ -154,10 +154,10 @@ class Together(Kernels):
     def test_votes_of_a_group(self) -> None:
         frame = "__global__ void k(int *in, int *out) { int id = threadIdx.x, v = in[id]; BODY }"
         cases: Cases = {
-            "__syncthreads_count(v > 0)": lambda _, group: len([v for v in group if v > 0]),
-            "__syncthreads_and(v > -5)": lambda *_: 0,
-            "__syncthreads_and(v > -6)": lambda *_: 1,
-            "__syncthreads_or(v == 5)": lambda *_: 1,
+            "__syncthreads_count(v > 0)": lambda _, group: sum(v > 0 for v in group),
+            "__syncthreads_and(v > -5)": lambda _, group: min(group) > -5,
+            "__syncthreads_and(v > -6)": lambda _, group: min(group) > -6,
+            "__syncthreads_or(v == 5)": lambda _, group: 5 in group,
         }
         self.check("k.cu", frame, "40", 40, cases)
 
