@@ -113,32 +113,53 @@ impl Compiler {
         input: &Input<'_>,
         observer: &mut dyn Observer,
     ) -> Result<Compiled, Diagnostics> {
+        let has_lines = self.options.debug_info;
         catch_panic("the driver", || match *input {
-            Input::Ir(bytes, name) => self.compile_ir(bytes, name, None, observer),
+            Input::Ir(bytes, _) => self.compile_ir(bytes, input, observer),
             Input::Hlsl(source) => {
-                let bitcode = in_span("clang", || source.translate(observer))?;
-                let compiled = self.compile_ir(&bitcode, &source.name(), Some(source), observer);
-                compiled.map_err(|errors| self.locate_errors(source).unwrap_or(errors))
+                let bitcode = in_span("clang", || source.translate(has_lines, observer))?;
+                let compiled = self.compile_ir(&bitcode, input, observer);
+                let again =
+                    || self.compile_ir(&source.translate_with_positions()?, input, &mut ()).err();
+                compiled.map_err(|errors| {
+                    located(again(), |it| source.quote_line(it)).unwrap_or(errors)
+                })
             }
             Input::Kernel(source) => {
-                let bitcode = in_span("clang", || source.translate(observer))?;
-                let compiled = self.compile_ir(&bitcode, &source.name(), None, observer);
-                compiled.map_err(|errors| self.locate_kernel_errors(source).unwrap_or(errors))
+                let bitcode = in_span("clang", || source.translate(has_lines, observer))?;
+                let compiled = self.compile_ir(&bitcode, input, observer);
+                let again =
+                    || self.compile_ir(&source.translate_with_positions()?, input, &mut ()).err();
+                compiled.map_err(|errors| {
+                    located(again(), |it| source.quote_line(it)).unwrap_or(errors)
+                })
             }
         })
     }
 
+    /// `ir` is the input, or what clang has made of it.
     fn compile_ir(
         &self,
         ir: &[u8],
-        name: &str,
-        source: Option<&Source<'_>>,
+        input: &Input<'_>,
         observer: &mut dyn Observer,
     ) -> Result<Compiled, Diagnostics> {
-        let mut module = in_span("read", || match source {
-            Some(source) => source.read_module(ir),
-            None => dialects::read(ir, name),
+        let mut module = in_span("read", || match *input {
+            Input::Ir(_, name) => dialects::read(ir, name),
+            Input::Hlsl(source) => source.read_module(ir),
+            Input::Kernel(source) => dialects::read(ir, &source.name()),
         })?;
+        let source = if let Input::Hlsl(source) = *input { Some(source) } else { None };
+        match *input {
+            _ if !self.options.debug_info => {}
+            Input::Hlsl(source) => source.debug_sources().add_to(&mut module)?,
+            Input::Kernel(source) => source.debug_sources(&module)?.add_to(&mut module)?,
+            Input::Ir(..) if module.inspect(emit::has_debug_info) => {}
+            Input::Ir(..) => observer.warn(
+                Diagnostic::warning("the input has no line tables to keep")
+                    .help("give its compiler -g"),
+            ),
+        }
         let interface = |options| Interface::of(&mut module, options);
         let kernel = self.kernel.as_ref().map(interface).transpose()?;
         let triple = match (&self.triple, &kernel) {
@@ -236,19 +257,6 @@ impl Compiler {
             Format::Nothing => Ok(Vec::new()),
         })
     }
-
-    /// Compiles a source that has failed once more, with line tables, to say at which lines.
-    fn locate_errors(&self, source: &Source<'_>) -> Option<Diagnostics> {
-        let bitcode = source.translate_with_positions()?;
-        let errors = self.compile_ir(&bitcode, "", Some(source), &mut ()).err()?;
-        if_located(errors.into_iter().map(|error| source.quote_line(error)).collect())
-    }
-
-    fn locate_kernel_errors(&self, source: &kernel::Source<'_>) -> Option<Diagnostics> {
-        let errors =
-            self.compile_ir(&source.translate_with_positions()?, "", None, &mut ()).err()?;
-        if_located(errors.into_iter().map(|error| source.quote_line(error)).collect())
-    }
 }
 
 /// Checks a container as it is, but for its digest.
@@ -261,7 +269,12 @@ pub fn verify_container<'a>(bytes: &'a [u8], name: &str) -> Result<Container<'a>
     })
 }
 
-fn if_located(errors: Vec<Diagnostic>) -> Option<Diagnostics> {
+/// The errors of a second compilation, with line tables, if they say at which lines.
+fn located(
+    errors: Option<Diagnostics>,
+    quote: impl Fn(Diagnostic) -> Diagnostic,
+) -> Option<Diagnostics> {
+    let errors: Vec<_> = errors?.into_iter().map(quote).collect();
     let is_located = errors.iter().any(|error| error.position.is_some());
     Diagnostics::check(errors).err().filter(|_| is_located)
 }
@@ -269,8 +282,4 @@ fn if_located(errors: Vec<Diagnostic>) -> Option<Diagnostics> {
 /// Gives work that is no pass a span like a pass's, so that it is timed and logged too.
 pub fn in_span<T>(name: &str, work: impl FnOnce() -> T) -> T {
     tracing::debug_span!("step", name = %name).in_scope(work)
-}
-
-pub fn reflect_container(_: &[u8], _: &str) -> Result<String, Diagnostics> {
-    Err(error!("this build has no reflection").into())
 }

@@ -23,12 +23,15 @@
 #[cfg(feature = "cli")]
 mod command;
 mod compiler;
+mod debug_sources;
 mod diagnostic;
 mod hlsl;
 mod input;
 mod kernel;
 #[cfg(feature = "cli")]
 mod library;
+#[cfg(feature = "cli")]
+mod reflection;
 mod steps;
 mod system;
 

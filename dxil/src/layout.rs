@@ -68,7 +68,9 @@ impl Element {
         Some(match *self {
             Self::Scalar(component) => (component, 1, 1),
             Self::Vector(component, lanes) => (component, 1, lanes),
-            Self::Matrix { component, rows, columns, is_row_major: true } => (component, rows, columns),
+            Self::Matrix { component, rows, columns, is_row_major: true } => {
+                (component, rows, columns)
+            }
             Self::Matrix { component, rows, columns, .. } => (component, columns, rows),
             Self::Struct(_) => return None,
         })
@@ -97,7 +99,9 @@ impl Element {
         match self {
             Self::Scalar(component) => scalar(*component).into(),
             Self::Vector(component, lanes) => format!("{}{lanes}", scalar(*component)),
-            Self::Matrix { component, rows, columns, .. } => format!("{}{rows}x{columns}", scalar(*component)),
+            Self::Matrix { component, rows, columns, .. } => {
+                format!("{}{rows}x{columns}", scalar(*component))
+            }
             Self::Struct(it) => it.name.clone(),
         }
     }
@@ -111,7 +115,9 @@ impl Rules {
     /// Without the gap after the last element of an array in a constant buffer.
     pub fn size(self, ty: &Type) -> u32 {
         let one = match (&ty.element, ty.element.vectors()) {
-            (_, Some((component, count, lanes))) => self.repeat(self.scalar_size(component).saturating_mul(lanes), count),
+            (_, Some((component, count, lanes))) => {
+                self.repeat(self.scalar_size(component).saturating_mul(lanes), count)
+            }
             (Element::Struct(it), _) => self.struct_size(it),
             _ => unreachable!("all but a struct is numbers"),
         };
@@ -120,7 +126,10 @@ impl Rules {
 
     pub fn struct_size(self, it: &Struct) -> u32 {
         let ends = it.fields.iter().zip(self.offsets(it));
-        let end = ends.map(|(field, offset)| offset.saturating_add(self.size(&field.ty))).max().unwrap_or(0);
+        let end = ends
+            .map(|(field, offset)| offset.saturating_add(self.size(&field.ty)))
+            .max()
+            .unwrap_or(0);
         if self.has_rows { end } else { round_up(end, self.struct_alignment(it)) }
     }
 
@@ -138,9 +147,14 @@ impl Rules {
         let place = |field: &Field| {
             let (ty, size) = (&field.ty, self.size(&field.ty));
             let aligned = round_up(end, self.alignment(ty));
-            let is_one_vector = ty.lengths.is_empty() && ty.element.vectors().is_some_and(|it| it.1 == 1);
+            let is_one_vector =
+                ty.lengths.is_empty() && ty.element.vectors().is_some_and(|it| it.1 == 1);
             let fits = is_one_vector && size <= ROW_BYTES - aligned % ROW_BYTES;
-            let offset = if self.has_rows && !fits && size > 0 { round_up(aligned, ROW_BYTES) } else { aligned };
+            let offset = if self.has_rows && !fits && size > 0 {
+                round_up(aligned, ROW_BYTES)
+            } else {
+                aligned
+            };
             end = offset.saturating_add(size);
             offset
         };
@@ -181,7 +195,14 @@ mod tests {
     fn a_constant_buffer_keeps_vectors_inside_rows() {
         let array = Type { element: Element::Scalar(F32), lengths: vec![2] };
         let matrix = Element::Matrix { component: F32, rows: 2, columns: 3, is_row_major: false };
-        let types = [Element::Vector(F32, 3).into(), Element::Vector(F32, 2).into(), array, Element::Scalar(F16).into(), matrix.into(), Element::Scalar(F64).into()];
+        let types = [
+            Element::Vector(F32, 3).into(),
+            Element::Vector(F32, 2).into(),
+            array,
+            Element::Scalar(F16).into(),
+            matrix.into(),
+            Element::Scalar(F64).into(),
+        ];
         let rules = Rules { has_rows: true, native_16_bit: true };
         assert_eq!(rules.pack(&fields(types)), [0, 16, 32, 52, 64, 104]);
     }

@@ -11,6 +11,7 @@ use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
 use super::kernel::{KernelArguments, SharedArguments};
+use super::parts::PartArguments;
 use super::report::{Failure, ensure_usage};
 use super::{report, spelling, watch};
 use crate::compiler::Format;
@@ -22,7 +23,7 @@ Options take one dash or two, and a pass's name is an option that runs it.
 Examples:
   dxil-opt shader.ll -o shader.dxil                  a signed container
   dxil-opt -S shader.ll                              the same, as text
-  dxil-opt shader.hlsl -T cs_6_6 -o shader.dxil      HLSL, through clang 22
+  dxil-opt shader.hlsl -T cs_6_6 -o shader.dxil      HLSL, through clang
   dxil-opt k.cl -T cs_6_6 --threads 64 -o k.dxil     a kernel in OpenCL C or CUDA
   dxil-opt shaders/ -o out/                          every .ll and .bc below a folder
   dxil-opt -S -passes=sroa,dxil-op-lower shader.ll   chosen passes, LLVM's among them
@@ -79,6 +80,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output"])]
     pub dump: Option<PathBuf>,
 
+    /// Print any compiler's container's resources, variables and signatures as JSON
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output", "dump"])]
+    pub reflect: Option<PathBuf>,
+
     /// Check any compiler's containers by the validator's rules; for IR, run LLVM's verifier
     #[arg(long)]
     pub verify: bool,
@@ -106,6 +111,9 @@ pub struct Arguments {
     /// What -E names, if no input is a source.
     #[arg(skip)]
     pub module_entry: Option<String>,
+
+    #[command(flatten, next_help_heading = "Debugging and reflection")]
+    pub parts: PartArguments,
 
     #[command(flatten, next_help_heading = "Watching the passes")]
     pub watch: watch::WatchOptions,
@@ -189,6 +197,8 @@ impl Arguments {
             }
             arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
         }
+        let makes_container = arguments.format().is_none_or(|it| it == Format::Container);
+        arguments.parts.check(arguments.is_batch(), makes_container)?;
         Ok(arguments)
     }
 

@@ -56,7 +56,11 @@ impl<'a> FileCompiler<'a> {
             triple: arguments.triple.clone().or(kernel.as_ref().and(arguments.kernel.triple())),
             entry: arguments.module_entry.clone(),
             kernel,
-            options: Options { no_carry_ops: arguments.no_carry_ops, ..Options::default() },
+            options: Options {
+                no_carry_ops: arguments.no_carry_ops,
+                debug_info: arguments.parts.debug_info,
+                ..Options::default()
+            },
             drops_fast_math: arguments.hlsl.ieee_strict,
             steps,
             stop: arguments.watch.stop(),
@@ -112,13 +116,19 @@ impl<'a> FileCompiler<'a> {
             let ir = input::read(path).map_err(refusal)?;
             self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)
         };
-        let Compiled { format, bytes, listing, module, kernel, .. } = compiled.map_err(refusal)?;
+        let Compiled { format, mut bytes, listing, module, kernel, .. } =
+            compiled.map_err(refusal)?;
+        let pdb = if format == Format::Container {
+            self.arguments.parts.apply(&mut bytes)?
+        } else {
+            None
+        };
 
         let output = format.extension().map(|extension| destination.path(extension)).transpose()?;
         let output = output.map(|path| Output { path, bytes, is_ir: format != Format::Container });
         let listing = self.arguments.listing.clone().zip(listing);
         let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
-        let outputs: Vec<_> = output.into_iter().chain(listing).collect();
+        let outputs: Vec<_> = output.into_iter().chain(listing).chain(pdb).collect();
         let is_from_ir = !is_hlsl && !kernel::is_source(path) && !input::is_container(path);
         Ok(Product { outputs, kernel, inputs, is_from_ir, module })
     }

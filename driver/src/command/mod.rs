@@ -7,6 +7,7 @@ pub mod embedded;
 mod files;
 mod kernel;
 mod overwrite;
+mod parts;
 mod report;
 mod spelling;
 mod timing;
@@ -75,6 +76,12 @@ fn answer_query(arguments: &Arguments) -> Result<Option<Vec<u8>>> {
     }
     if arguments.print_prelude {
         return Ok(Some(hlsl::prelude().into_bytes()));
+    }
+    if let Some(path) = &arguments.reflect {
+        let bytes = input::read(path).map_err(report::refusal)?;
+        compile::guard_against_crash(path);
+        let json = crate::reflection::reflect_container(&bytes, &input::name(path));
+        return Ok(Some(json.map_err(report::refusal)?.into_bytes()));
     }
     if let Some(path) = &arguments.dump {
         let description = dxil::container::describe(&input::read(path).map_err(report::refusal)?)

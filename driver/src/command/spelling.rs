@@ -10,8 +10,19 @@ use super::report;
 use crate::{input, steps, system};
 
 /// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
-const DXC_JOINED: [&str; 8] = ["Fo", "Fc", "HV", "T", "E", "D", "I", "O"];
-const DXC_FLAGS: [&str; 6] = ["enable-16bit-types", "Gis", "Zpr", "Zpc", "WX", "no-warnings"];
+const DXC_JOINED: [&str; 9] = ["Fo", "Fc", "Fd", "HV", "T", "E", "D", "I", "O"];
+const DXC_FLAGS: [&str; 10] = [
+    "Zi",
+    "Qembed_debug",
+    "Qstrip_debug",
+    "Qstrip_reflect",
+    "enable-16bit-types",
+    "Gis",
+    "Zpr",
+    "Zpc",
+    "WX",
+    "no-warnings",
+];
 
 pub fn standardize(
     command: &Command,
@@ -55,7 +66,7 @@ pub fn standardize(
 }
 
 fn is_dxc_option(body: &[u8]) -> bool {
-    let takes_path = |name: &str| matches!(name, "Fo" | "Fc" | "I");
+    let takes_path = |name: &str| matches!(name, "Fo" | "Fc" | "Fd" | "I");
     let before_value = body.split(|&byte| byte == b'=').next().unwrap_or_default();
     let begins = |name: &&str| {
         body.starts_with(name.as_bytes()) && (takes_path(name) || !before_value.contains(&b'/'))

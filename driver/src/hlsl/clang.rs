@@ -4,13 +4,13 @@ use std::env;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 
 use llvm::diagnostic::{Diagnostic, Fallible, error};
 use tempfile::NamedTempFile;
 
-use super::HlslOptions;
+use super::{HlslOptions, records};
 
 pub const HOW_TO_GET_23: &str = "install clang 23 with `scripts/setup`, or with \
     `micromamba create -p ~/.local/share/dxil-opt/clang -c conda-forge clang=23`";
@@ -50,6 +50,15 @@ pub enum Text<'a> {
     Preprocessed(&'a str),
 }
 
+pub struct Output {
+    pub status: ExitStatus,
+    /// What was asked for: bitcode, tokens or a tree.
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// What [`records`] reads. It comes with bitcode.
+    pub records: String,
+}
+
 pub fn program(options: &HlslOptions) -> &Path {
     options.clang.as_deref().unwrap_or_else(|| &NEWEST)
 }
@@ -65,7 +74,16 @@ pub fn run(
     let mut clang = Command::new(program(options));
     // conda-forge's configuration has options for the host, which the dxc mode refuses.
     clang.args(["--driver-mode=dxc", "--no-default-config", "-fno-crash-diagnostics"]);
-    clang.args(["-Qunused-arguments", "-Vd", "-Fo", "-"]);
+    clang.args(["-Qunused-arguments", "-Vd", "-Fo"]);
+    // The records take the standard output.
+    let bitcode =
+        front_end.iter().any(|it| it == "-emit-llvm-bc").then(|| temporary(b"")).transpose()?;
+    match &bitcode {
+        Some(file) => {
+            clang.arg(file.path()).args(records::ARGUMENTS.iter().flat_map(|it| ["-Xclang", it]))
+        }
+        None => clang.arg("-"),
+    };
     clang.args(["-hlsl-no-stdinc", "-Xclang", "-include", "-Xclang"]).arg(header.path());
     // Clang's optimizer would move code across barriers and out of waves.
     clang.args(["-Xclang", "-disable-llvm-passes"]);
@@ -87,11 +105,18 @@ pub fn run(
     tracing::debug!("running {clang:?}");
 
     let program = program(options).display();
-    clang.output().map_err(|cause| match cause.kind() {
+    let output = clang.output().map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => error!("HLSL needs clang, and `{program}` was not found")
             .help(format!("{HOW_TO_GET_23}; or name a clang with --clang")),
         _ => error!("cannot run `{program}`: {cause}"),
-    })
+    })?;
+    let (stdout, records) = match bitcode.filter(|_| output.status.success()) {
+        Some(file) => {
+            (crate::input::read(file.path())?, String::from_utf8_lossy(&output.stdout).into())
+        }
+        None => (output.stdout, String::new()),
+    };
+    Ok(Output { status: output.status, stdout, stderr: output.stderr, records })
 }
 
 /// dxc's predefined macros, and then the user's.

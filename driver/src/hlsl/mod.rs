@@ -6,6 +6,8 @@ mod edits;
 mod messages;
 mod prelude;
 mod preprocessed;
+mod records;
+mod reflection;
 mod source;
 mod tokens;
 mod tree;
@@ -69,10 +71,6 @@ pub struct HlslOptions {
     /// Silence warnings about the source
     #[cfg_attr(feature = "cli", arg(long))]
     no_warnings: bool,
-
-    /// Accepted as by dxc; no debug information is written
-    #[cfg_attr(feature = "cli", arg(long = "Zi"))]
-    _debug_information: bool,
 
     /// Give an argument to clang's front end
     #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]

@@ -6,7 +6,6 @@
 use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Output;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dxil_passes::context::Context;
@@ -15,11 +14,13 @@ use llvm::Module;
 use llvm::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
 
 use super::adapter::{self, Adapted};
-use super::clang::{self, Text};
-use super::tokens::{PRINTED_NAME, Tokens, lex};
+use super::clang::{self, Output, Text};
+use super::records::Records;
+use super::tokens::{Tokens, lex};
 use super::tree::Tree;
-use super::{HlslOptions, messages, prelude, preprocessed};
+use super::{HlslOptions, messages, prelude, preprocessed, reflection};
 use crate::compiler::Observer;
+use crate::debug_sources::{DebugSources, LINE_TABLES};
 use crate::{input, system};
 
 /// One error can hide the next, but a chain of them is seldom long.
@@ -36,13 +37,14 @@ pub struct Source<'a> {
     included: RefCell<Vec<PathBuf>>,
     /// `None` if clang has compiled the source as it is.
     adapted: RefCell<Option<Adapted>>,
+    /// What clang has printed of the structs.
+    records: RefCell<String>,
 }
 
 impl<'a> Source<'a> {
     pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
-        let (text, included, adapted) =
-            (input::read(path)?, RefCell::default(), RefCell::default());
-        let source = Self { options, path, text, is_styled, included, adapted };
+        let (text, (included, adapted, records)) = (input::read(path)?, Default::default());
+        let source = Self { options, path, text, is_styled, included, adapted, records };
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
         if text.trim_ascii().is_empty() {
             return Err(error!("`{}` is empty", source.name()));
@@ -63,8 +65,8 @@ impl<'a> Source<'a> {
     }
 
     /// Gives bitcode, and passes clang's messages on.
-    pub fn translate(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
-        let (output, messages) = match self.compile_as_written()? {
+    pub fn translate(&self, has_lines: bool, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        let (output, messages) = match self.compile_as_written(has_lines)? {
             Some(output) => {
                 let messages = String::from_utf8_lossy(&output.stderr).into_owned();
                 (output, messages)
@@ -79,6 +81,12 @@ impl<'a> Source<'a> {
         }
         observer.relay(&messages::without_noise(&messages));
         if output.status.success() {
+            self.records.replace(output.records);
+            if has_lines && self.adapted.borrow().is_some() {
+                return self
+                    .translate_with_positions()
+                    .ok_or_else(|| self.fault_of_clang("gave no source lines of"));
+            }
             return Ok(output.stdout);
         }
         let error = error!("clang could not compile `{}`", self.name());
@@ -109,29 +117,47 @@ impl<'a> Source<'a> {
             quirks::check_entry(view, cx, self.options.entry())
         })?;
         let adapted = self.adapted.borrow();
+        let is_row_major = adapted.as_ref().map_or(self.options.row_major, Adapted::is_row_major);
+        let (dump, transposed) =
+            (self.records.borrow(), adapted.as_ref().map_or(Vec::new(), Adapted::transposed));
+        let records =
+            Records::parse(&dump, self.options.enable_16bit_types, is_row_major, &transposed);
+        reflection::describe_buffers(module, &records)?;
         let mut keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
         keywords.has_precise |= self.options.ieee_strict;
         mends::apply(module, &keywords, self.options.level.as_deref() != Some("d"))
     }
 
-    /// The bitcode with source positions, which only an error needs.
+    /// The bitcode of a source that has been translated, with line tables.
     pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
-        let arguments = ["-emit-llvm-bc", "-debug-info-kind=line-tables-only"];
+        let arguments = [&["-emit-llvm-bc"][..], &LINE_TABLES].concat();
         let output = match &*self.adapted.borrow() {
-            Some(adapted) => self.run_on_tokens(adapted, &arguments),
+            Some(adapted) => {
+                self.run_on_text(adapted, &adapted.tokens.print_in_place(), &arguments)
+            }
             None => self.run_on_source(&prelude::whole(), &arguments),
         };
         output.ok().filter(|output| output.status.success()).map(|output| output.stdout)
     }
 
-    /// Puts a diagnostic at its place in the user's files, and adds the line there.
-    pub fn quote_line(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let printed = diagnostic.position.as_ref().filter(|at| at.file.ends_with(PRINTED_NAME));
-        if let Some((at, adapted)) = printed.zip(self.adapted.borrow().as_ref())
-            && let Some(token) = adapted.tokens.on_line(at.line as usize)
-        {
-            diagnostic = diagnostic.at(token.position());
+    /// The source as a debugger needs it. It is asked after the translation.
+    pub fn debug_sources(&self) -> DebugSources {
+        let mut included = self.included_files();
+        included.sort();
+        included.dedup();
+        let included = included
+            .iter()
+            .filter_map(|path| Some((path.display().to_string(), input::read(path).ok()?)));
+        let texts = |words: &[OsString]| words.iter().map(|it| it.display().to_string()).collect();
+        DebugSources {
+            files: [(self.name(), self.text.clone())].into_iter().chain(included).collect(),
+            defines: texts(&self.options.defines),
+            arguments: texts(&self.options.arguments()),
         }
+    }
+
+    /// Adds the line of the user's files at which a diagnostic points.
+    pub fn quote_line(&self, diagnostic: Diagnostic) -> Diagnostic {
         let line = diagnostic.position.as_ref().and_then(|position| {
             let text = self.text_of(&position.file)?;
             text.lines().nth((position.line as usize).checked_sub(1)?).map(str::to_owned)
@@ -140,7 +166,7 @@ impl<'a> Source<'a> {
     }
 
     /// `None` if the adapter has to see the source.
-    fn compile_as_written(&self) -> Fallible<Option<Output>> {
+    fn compile_as_written(&self, has_lines: bool) -> Fallible<Option<Output>> {
         let mut tokens = Tokens(lex(&String::from_utf8_lossy(&self.text)));
         for define in &self.options.defines {
             tokens.0.extend(lex(&format!("#define {}", define.display())));
@@ -150,7 +176,8 @@ impl<'a> Source<'a> {
         }
         let shows_all = !tokens.has(|text| text == "include") && self.options.front_end.is_empty();
         let prelude = if shows_all { prelude::lean(tokens.texts()) } else { prelude::whole() };
-        let output = self.run_on_source(&prelude, &["-emit-llvm-bc"])?;
+        let lines = if has_lines { &LINE_TABLES[..] } else { &[] };
+        let output = self.run_on_source(&prelude, &[&["-emit-llvm-bc"], lines].concat())?;
         let included = self.included_files();
         for text in included.iter().filter_map(|path| read_plain_file(path)) {
             tokens.0.extend(lex(&text));
@@ -235,6 +262,11 @@ impl<'a> Source<'a> {
     }
 
     fn run_on_tokens(&self, adapted: &Adapted, arguments: &[&str]) -> Fallible<Output> {
+        self.run_on_text(adapted, &adapted.tokens.print(), arguments)
+    }
+
+    /// `text` is a print of the tokens.
+    fn run_on_text(&self, adapted: &Adapted, text: &str, arguments: &[&str]) -> Fallible<Output> {
         let mut arguments = self.front_end(arguments);
         arguments.push("-fno-caret-diagnostics".into());
         arguments.push(format!("-fmatrix-memory-layout={}", adapted.order.name()).into());
@@ -244,8 +276,7 @@ impl<'a> Source<'a> {
         } else {
             prelude::lean(adapted.tokens.texts())
         };
-        let text = adapted.tokens.print();
-        let output = clang::run(self.options, &Text::Preprocessed(&text), &prelude, &arguments)?;
+        let output = clang::run(self.options, &Text::Preprocessed(text), &prelude, &arguments)?;
         // Without a tree the values were not mended, so nothing may come of these tokens.
         if adapted.is_refused && output.status.success() {
             return Err(self.fault_of_clang("gave no syntax tree of"));

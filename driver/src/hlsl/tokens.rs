@@ -185,6 +185,20 @@ impl Tokens {
         text
     }
 
+    /// The same tokens, each at the line and column that it has in the user's files.
+    pub fn print_in_place(&self) -> String {
+        let line = |token: &Token| {
+            let file = token.file.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+            format!(
+                "#line {} \"{file}\"\n{}{}\n",
+                token.line.max(1),
+                " ".repeat(token.column.clamp(1, 1000) as usize - 1),
+                token.text
+            )
+        };
+        self.0.iter().map(line).collect()
+    }
+
     /// The token on a line of [`Self::print`], or the last one.
     pub fn on_line(&self, line: usize) -> Option<&Token> {
         self.0.get(line.checked_sub(1)?).or(self.0.last())

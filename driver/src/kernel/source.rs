@@ -1,14 +1,17 @@
 //! Runs clang on a source in OpenCL C or CUDA.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use llvm::Module;
 use llvm::diagnostic::{Diagnostic, Fallible, error};
 use tempfile::NamedTempFile;
 
 use crate::compiler::Observer;
+use crate::debug_sources::{DebugSources, LINE_TABLES};
 use crate::hlsl::{temporary, temporary_fault};
 use crate::input;
 
@@ -49,10 +52,10 @@ impl Source<'_> {
     }
 
     /// Gives bitcode, and passes clang's messages on.
-    pub fn translate(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+    pub fn translate(&self, has_lines: bool, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
         // This gives a missing or huge file the message that other inputs get.
         input::read(self.path)?;
-        let output = self.run(&[])?;
+        let output = self.run(has_lines)?;
         observer.relay(&String::from_utf8_lossy(&output.stderr));
         match output.status.code() {
             Some(0) => Ok(output.stdout),
@@ -61,10 +64,29 @@ impl Source<'_> {
         }
     }
 
-    /// The bitcode with source positions, which only an error needs.
+    /// The bitcode with line tables.
     pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
-        let output = self.run(&["-Xclang", "-debug-info-kind=line-tables-only"]).ok()?;
+        let output = self.run(true).ok()?;
         output.status.success().then_some(output.stdout)
+    }
+
+    /// The source, and each header that has code in the module, but for clang's own.
+    pub fn debug_sources(&self, module: &Module) -> Fallible<DebugSources> {
+        let names: BTreeSet<_> = module.inspect(|view| {
+            view.instructions()
+                .flat_map(|it| it.frames())
+                .filter_map(|frame| String::from_utf8(frame.file.as_string()?).ok())
+                .collect()
+        });
+        let is_header = |name: &String| {
+            Path::new(name) != self.path
+                && Path::new(name).is_file()
+                && !name.contains("/lib/clang/")
+        };
+        let files = [self.name()].into_iter().chain(names.into_iter().filter(is_header));
+        let files = files.map(|name| input::read(name.as_ref()).map(|text| (name, text)));
+        let arguments = self.clang.arguments.iter().map(|it| it.display().to_string()).collect();
+        Ok(DebugSources { files: files.collect::<Fallible<_>>()?, defines: Vec::new(), arguments })
     }
 
     /// Adds the line of the source at which a diagnostic points.
@@ -80,7 +102,7 @@ impl Source<'_> {
         line.iter().map(|line| line.trim_end()).fold(diagnostic, Diagnostic::with_source_line)
     }
 
-    fn run(&self, extra: &[&str]) -> Fallible<Output> {
+    fn run(&self, has_lines: bool) -> Fallible<Output> {
         let program = self.clang.program.as_deref().unwrap_or(Path::new(CLANG));
         let mut clang = Command::new(program);
         let header = input::has_extension(self.path, &["cu"]).then(write_header).transpose()?;
@@ -88,7 +110,8 @@ impl Source<'_> {
             Some(header) => clang.args(CUDA).arg("-include").arg(header.path()),
             None => clang.args(OPENCL),
         };
-        clang.args(["-O2", "-fno-crash-diagnostics", "-c", "-emit-llvm", "-o", "-"]).args(extra);
+        clang.args(["-O2", "-fno-crash-diagnostics", "-c", "-emit-llvm", "-o", "-"]);
+        clang.args(LINE_TABLES.iter().filter(|_| has_lines).flat_map(|it| ["-Xclang", it]));
         clang.args(self.is_styled.then_some("-fcolor-diagnostics")).args(&self.clang.arguments);
         let looks_like_option =
             matches!(self.path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);

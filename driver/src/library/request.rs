@@ -10,7 +10,8 @@ use llvm::diagnostic::{self as internal, error};
 
 use super::{Outputs, clang_messages};
 use crate::command::embedded::{self, Message, refusal};
-use crate::compiler::{reflect_container, verify_container};
+use crate::compiler::verify_container;
+use crate::reflection::reflect_container;
 use crate::{Diagnostic, Error, KernelLayout, Severity, input};
 
 /// As much as the command has. LLVM recurses deeply, and a caller's thread may have little.

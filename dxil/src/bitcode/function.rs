@@ -56,7 +56,15 @@ pub fn write(stream: &mut Stream, module: &Module, numbers: &Numbering, body: &B
             let code = encode(instruction, module, numbers, next, &mut operands);
             stream.record(code, &operands);
             if let Some((_, at)) = locations.next_if(|row| row.0 == position) {
-                stream.record(LOCATION, &[at.line.into(), at.column.into(), optional(at.scope), optional(at.inlined_at)]);
+                stream.record(
+                    LOCATION,
+                    &[
+                        at.line.into(),
+                        at.column.into(),
+                        optional(at.scope),
+                        optional(at.inlined_at),
+                    ],
+                );
             }
             next += u64::from(instruction.has_result());
         }

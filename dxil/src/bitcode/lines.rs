@@ -30,12 +30,19 @@ impl Module {
     }
 
     /// `code` is the function of the module, unless all its calls have been inlined.
-    pub fn add_source_function(&mut self, name: &[u8], file: MetadataId, line: u32, code: Option<MetadataId>) -> MetadataId {
+    pub fn add_source_function(
+        &mut self,
+        name: &[u8],
+        file: MetadataId,
+        line: u32,
+        code: Option<MetadataId>,
+    ) -> MetadataId {
         let no_types = self.add_metadata(Metadata::Node(vec![None]));
         let ty = self.add_record(FUNCTION_TYPE, &[0, optional(no_types)]);
         let (name, file, line) = (optional(self.add_string(name)), optional(file), line.into());
         let (is_local, is_definition, is_optimized) = (0, 1, 1);
-        let mut fields = vec![file, name, 0, file, line, optional(ty), is_local, is_definition, line];
+        let mut fields =
+            vec![file, name, 0, file, line, optional(ty), is_local, is_definition, line];
         // The zeros are for methods, templates and variables.
         fields.extend([0, 0, 0, 0, is_optimized, optional(code), 0, 0, 0]);
         self.add_record(FUNCTION, &fields)
@@ -47,25 +54,49 @@ impl Module {
     }
 
     pub fn add_location(&mut self, it: Location) -> MetadataId {
-        self.add_record(LOCATION, &[it.line.into(), it.column.into(), it.scope.0.into(), optional(it.inlined_at)])
+        self.add_record(
+            LOCATION,
+            &[it.line.into(), it.column.into(), it.scope.0.into(), optional(it.inlined_at)],
+        )
     }
 
     /// Adds the lists without which a reader would drop the locations.
-    pub fn add_compile_unit(&mut self, file: MetadataId, producer: &str, functions: Vec<MetadataId>) {
+    pub fn add_compile_unit(
+        &mut self,
+        file: MetadataId,
+        producer: &str,
+        functions: Vec<MetadataId>,
+    ) {
         const C_PLUS_PLUS: u64 = 4;
         const WARN_ON_CONFLICT: u32 = 2;
         let producer = optional(self.add_string(producer.as_bytes()));
         let none = optional(self.add_metadata(Metadata::Node(Vec::new())));
-        let functions = optional(self.add_metadata(Metadata::Node(functions.into_iter().map(Some).collect())));
+        let functions =
+            optional(self.add_metadata(Metadata::Node(functions.into_iter().map(Some).collect())));
         let (is_distinct, is_optimized, is_full) = (1, 1, 1);
-        let mut fields = vec![is_distinct, C_PLUS_PLUS, optional(file), producer, is_optimized, 0, 0, 0, is_full];
+        let mut fields = vec![
+            is_distinct,
+            C_PLUS_PLUS,
+            optional(file),
+            producer,
+            is_optimized,
+            0,
+            0,
+            0,
+            is_full,
+        ];
         fields.extend([none, 0, functions, 0, 0, 0]);
         let unit = self.add_metadata(Metadata::Record(COMPILE_UNIT, fields));
         let flags = [("Dwarf Version", 4), ("Debug Info Version", 3)].map(|(key, value)| {
-            let flag = [self.add_word(WARN_ON_CONFLICT), self.add_string(key.as_bytes()), self.add_word(value)];
+            let flag = [
+                self.add_word(WARN_ON_CONFLICT),
+                self.add_string(key.as_bytes()),
+                self.add_word(value),
+            ];
             self.add_node(flag)
         });
-        self.named_metadata.extend([("llvm.dbg.cu", vec![unit]), ("llvm.module.flags", flags.into())]);
+        self.named_metadata
+            .extend([("llvm.dbg.cu", vec![unit]), ("llvm.module.flags", flags.into())]);
     }
 
     /// Adds a node that is not distinct.

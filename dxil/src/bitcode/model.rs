@@ -40,7 +40,8 @@ impl Module {
 
     pub fn add_int(&mut self, bits: u32, number: i64) -> MetadataId {
         let ty = self.add_type(Type::Int(bits));
-        let value = self.add_constant(ty, if number == 0 { Constant::Zero } else { Constant::Int(number) });
+        let value =
+            self.add_constant(ty, if number == 0 { Constant::Zero } else { Constant::Int(number) });
         self.add_metadata(Metadata::Value(ty, value))
     }
 

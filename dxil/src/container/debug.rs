@@ -47,10 +47,18 @@ impl Container<'_> {
     pub fn pdb(&self) -> Option<Vec<u8>> {
         const VERSION: u32 = 20_000_404;
         self.part(&DEBUG_MODULE)?;
-        let is_copied = |name: &[u8; 4]| [DEBUG_MODULE, DEBUG_NAME, REFLECTION_MODULE, *b"HASH"].contains(name);
-        let parts: Vec<_> = self.owned_parts().into_iter().filter(|part| is_copied(&part.0)).collect();
+        let is_copied =
+            |name: &[u8; 4]| [DEBUG_MODULE, DEBUG_NAME, REFLECTION_MODULE, *b"HASH"].contains(name);
+        let parts: Vec<_> =
+            self.owned_parts().into_iter().filter(|part| is_copied(&part.0)).collect();
         let names = [0, 0, 1, 0, 0, 0, 0].map(Word::new);
-        let identity = Identity { version: VERSION.into(), time: 0.into(), age: 1.into(), id: self.code_hash()?, names };
+        let identity = Identity {
+            version: VERSION.into(),
+            time: 0.into(),
+            age: 1.into(),
+            id: self.code_hash()?,
+            names,
+        };
         Some(file_of_streams(&[&[], identity.as_bytes(), &[], &[], &[], &sign(&parts)]))
     }
 }

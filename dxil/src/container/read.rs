@@ -69,7 +69,9 @@ impl<'a> Container<'a> {
             }
             .into());
         };
-        Self::bitcode_in(part).ok_or_else(|| "the container is damaged: the sizes in its DXIL part do not fit that part".into())
+        Self::bitcode_in(part).ok_or_else(|| {
+            "the container is damaged: the sizes in its DXIL part do not fit that part".into()
+        })
     }
 
     /// The bitcode in a part that holds a module.

@@ -81,7 +81,8 @@ impl<'a> Code<'a, '_> {
             self.define(instruction);
         }
         self.add_attachments(instruction);
-        let location = self.t.lines.as_mut().and_then(|lines| lines.location(&mut self.t.module, instruction));
+        let location =
+            self.t.lines.as_mut().and_then(|lines| lines.location(&mut self.t.module, instruction));
         self.body.locations.extend(location.map(|it| (self.body.instructions.len() as u32, it)));
         self.body.instructions.push(translated);
         self.add_routes(instruction);

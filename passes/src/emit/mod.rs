@@ -12,10 +12,10 @@ pub use resource_table::resource_table;
 
 use dxil::container::{Container, carried, program_part};
 
-use crate::context::metadata::{Described, has_entry_records, kernel};
+use crate::context::metadata::{Described, has_entry_records, kernel, parts};
 use crate::context::{Context, catch_panic, target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Outcome};
-use crate::ir::Module;
+use crate::ir::{Module, View};
 use crate::lower::usage::Order;
 
 /// Whether the module has DXIL's own metadata and no intrinsics, as after the whole pipeline.
@@ -35,6 +35,16 @@ pub fn is_legal(module: &Module, cx: &Context) -> Result<bool, Diagnostics> {
         })
     };
     catch_panic("the verifier", || Ok(is_lowered(module) && has_legal_form()))
+}
+
+/// Whether the module has line tables, or the debug part of a container.
+pub fn has_debug_info(view: View<'_>) -> bool {
+    has_lines(view)
+        || parts::read(view).is_ok_and(|parts| parts.iter().any(|it| it.0 == carried::DEBUG_MODULE))
+}
+
+fn has_lines(view: View<'_>) -> bool {
+    !view.named_metadata(c"llvm.dbg.cu").is_empty()
 }
 
 /// Checks a lowered module as [`container`] does, for an output that is no container.
@@ -59,16 +69,22 @@ pub fn container(module: &Module, cx: &Context) -> Result<Vec<u8>, Diagnostics> 
         module.inspect(|view| {
             let verified = verify::verify(view, cx, Order::AsWritten)?;
             let program = &verified.described().program;
-            let module_part = |name, module| (name, program_part(program, &dxil::bitcode::write(&module)));
+            let module_part =
+                |name, module| (name, program_part(program, &dxil::bitcode::write(&module)));
             let mut parts = verified.carried.clone();
-            if cx.options.debug_info && !view.named_metadata(c"llvm.dbg.cu").is_empty() {
+            if cx.options.debug_info && has_lines(view) {
                 parts.retain(|part| !carried::DEBUG.contains(&part.0));
                 parts.push(module_part(carried::DEBUG_MODULE, translate::module(&verified, true)));
             }
             let layouts = reflection::of_resources(&verified)?;
-            if layouts.iter().any(Option::is_some) || !view.named_metadata(kernel::PARAMETERS).is_empty() {
+            if layouts.iter().any(Option::is_some)
+                || !view.named_metadata(kernel::PARAMETERS).is_empty()
+            {
                 parts.retain(|part| !carried::REFLECTION.contains(&part.0));
-                parts.push(module_part(carried::REFLECTION_MODULE, translate::reflection_module(&verified, &layouts)));
+                parts.push(module_part(
+                    carried::REFLECTION_MODULE,
+                    translate::reflection_module(&verified, &layouts),
+                ));
             }
             let bitcode = dxil::bitcode::write(&translate::module(&verified, false));
             Ok(dxil::container::write(program, &bitcode, parts))

@@ -13,6 +13,7 @@ use crate::context::metadata::annotations::*;
 use crate::context::metadata::layouts::{self, ELEMENT_NAME, Layout};
 use crate::context::op_calls::{called_op, calls_to_ops};
 use crate::diagnostic::Fallible;
+use crate::ir::prelude::*;
 use crate::ir::{Inst, Map, OrderedMap, Set, Value};
 
 /// For each resource, its layout if the module has one that fits it.
@@ -24,17 +25,26 @@ pub fn of_resources(verified: &Verified<'_>) -> Fallible<Vec<Option<Layout>>> {
     let reads = if by_name.is_empty() { Map::default() } else { bytes_read(verified) };
     let resources = verified.described().program.resources.iter().enumerate();
     let layouts = resources.map(|(position, resource)| {
-        let rules = Rules { has_rows: resource.kind == Kind::CBuffer, native_16_bit: verified.target.native_16_bit };
+        let rules = Rules {
+            has_rows: resource.kind == Kind::CBuffer,
+            native_16_bit: verified.target.native_16_bit,
+        };
         let fits = |it: &&Layout| match resource.kind {
             Kind::CBuffer => it.fields.iter().all(|field| field.name != ELEMENT_NAME),
-            Kind::StructuredBuffer => matches!(&it.fields[..], [one] if one.name == ELEMENT_NAME) && rules.struct_size(it) == resource.size,
+            Kind::StructuredBuffer => {
+                matches!(&it.fields[..], [one] if one.name == ELEMENT_NAME)
+                    && rules.struct_size(it) == resource.size
+            }
             _ => false,
         };
         let mut layout = by_name.get(&resource.name)?.iter().find(fits)?.clone();
         for field in layout.fields.iter_mut().filter(|_| rules.has_rows) {
             let end = field.offset.saturating_add(rules.size(&field.ty));
             // Only what fills several rows is indexed at run time.
-            let is_hit = |read: &Option<Range<u32>>| read.as_ref().map_or(end - field.offset > 16, |it| it.start < end && field.offset < it.end);
+            let is_hit = |read: &Option<Range<u32>>| {
+                read.as_ref()
+                    .map_or(end - field.offset > 16, |it| it.start < end && field.offset < it.end)
+            };
             field.is_used = reads.get(&position).is_some_and(|reads| reads.iter().any(is_hit));
         }
         Some(layout)
@@ -45,17 +55,25 @@ pub fn of_resources(verified: &Verified<'_>) -> Fallible<Vec<Option<Layout>>> {
 /// For each constant buffer, the bytes that the code reads. `None` stands for a computed row.
 fn bytes_read(verified: &Verified<'_>) -> Map<usize, Set<Option<Range<u32>>>> {
     let (handles, mut reads) = (Handles::new(verified.described()), Map::<_, Set<_>>::default());
-    let is_load = |op: &dxil::ops::Op| matches!(op.code, Opcode::CBufferLoad | Opcode::CBufferLoadLegacy);
+    let is_load =
+        |op: &dxil::ops::Op| matches!(op.code, Opcode::CBufferLoad | Opcode::CBufferLoadLegacy);
     for load in calls_to_ops(verified.view, is_load) {
         let Some(position) = handles.position(load.operand(1)) else { continue };
         let is_of_row = called_op(load).is_some_and(|op| op.code == Opcode::CBufferLoadLegacy);
         let bytes = |user: Value<'_>| {
             let row = load.operand(2).as_u32()?.saturating_mul(16);
             let size = 16 / load.ty().member_count() as u32;
-            let lanes = if let Inst::ExtractValue(_) = user.inst() { user.indices()[0]..user.indices()[0] + 1 } else { 0..16 / size };
+            let lanes = if let Inst::ExtractValue(_) = user.inst() {
+                user.indices()[0]..user.indices()[0] + 1
+            } else {
+                0..16 / size
+            };
             Some(row.saturating_add(lanes.start * size)..row.saturating_add(lanes.end * size))
         };
-        let ranges = load.users().into_iter().map(|user| if is_of_row { bytes(user) } else { Some(0..u32::MAX) });
+        let ranges = load
+            .users()
+            .into_iter()
+            .map(|user| if is_of_row { bytes(user) } else { Some(0..u32::MAX) });
         reads.entry(position).or_default().extend(ranges);
     }
     reads
@@ -86,7 +104,11 @@ impl<'m> Annotator<'m> {
 
     /// The type of a buffer's symbol.
     pub fn add_buffer(&mut self, layout: &Layout, kind: Kind) -> TypeId {
-        self.add_struct(layout, if kind == Kind::CBuffer { "" } else { "class." }, kind == Kind::CBuffer)
+        self.add_struct(
+            layout,
+            if kind == Kind::CBuffer { "" } else { "class." },
+            kind == Kind::CBuffer,
+        )
     }
 
     fn add_struct(&mut self, it: &Struct, prefix: &str, tells_use: bool) -> TypeId {
@@ -96,14 +118,20 @@ impl<'m> Annotator<'m> {
         nodes.extend(it.fields.iter().map(|field| self.add_annotation(field, tells_use)));
         let node = self.module.add_node(nodes);
 
-        let name = format!("{}{prefix}{}", if has_matrix(it) { "hostlayout." } else { "" }, it.name);
-        let (namesakes, own) = (self.namesakes.entry(name.clone()).or_default(), (fields.clone(), node));
+        let name =
+            format!("{}{prefix}{}", if has_matrix(it) { "hostlayout." } else { "" }, it.name);
+        let (namesakes, own) =
+            (self.namesakes.entry(name.clone()).or_default(), (fields.clone(), node));
         let number = namesakes.iter().position(|it| *it == own).unwrap_or_else(|| {
             namesakes.push(own);
             namesakes.len() - 1
         });
         let name = if number == 0 { name } else { format!("{name}.{number}") };
-        let ty = self.module.add_type(model::Type::Struct { name: Some(name.into()), packed: false, fields });
+        let ty = self.module.add_type(model::Type::Struct {
+            name: Some(name.into()),
+            packed: false,
+            fields,
+        });
         self.annotations.insert(ty, node);
         ty
     }
@@ -112,27 +140,39 @@ impl<'m> Annotator<'m> {
         let element = &field.ty.element;
         let mut ty = match (element, element.vectors()) {
             (Element::Struct(inner), _) => self.add_struct(inner, "struct.", false),
-            (_, numbers) => self.module.add_type(scalar_type(numbers.expect("all but a struct is numbers").0)),
+            (_, numbers) => {
+                self.module.add_type(scalar_type(numbers.expect("all but a struct is numbers").0))
+            }
         };
         let mut lengths = field.ty.lengths.clone();
-        if let Some((_, count, lanes)) = element.vectors().filter(|_| !matches!(element, Element::Scalar(_))) {
+        if let Some((_, count, lanes)) =
+            element.vectors().filter(|_| !matches!(element, Element::Scalar(_)))
+        {
             ty = self.module.add_type(model::Type::Vector { element: ty, lanes });
             lengths.extend(matches!(element, Element::Matrix { .. }).then_some(count));
         }
-        lengths.iter().rev().fold(ty, |element, &length| self.module.add_type(model::Type::Array { element, length: length.into() }))
+        lengths.iter().rev().fold(ty, |element, &length| {
+            self.module.add_type(model::Type::Array { element, length: length.into() })
+        })
     }
 
     fn add_annotation(&mut self, field: &Field, tells_use: bool) -> MetadataId {
         let m = &mut *self.module;
-        let component = field.ty.element.vectors().map(|it| (COMPONENT_TAG, m.add_word(it.0 as u32)));
+        let component =
+            field.ty.element.vectors().map(|it| (COMPONENT_TAG, m.add_word(it.0 as u32)));
         let tagged = |m: &mut model::Module, tags: Vec<(u32, MetadataId)>| {
-            let operands: Vec<_> = tags.into_iter().flat_map(|(tag, value)| [m.add_word(tag), value]).collect();
+            let operands: Vec<_> =
+                tags.into_iter().flat_map(|(tag, value)| [m.add_word(tag), value]).collect();
             m.add_node(operands)
         };
-        let mut tags = vec![(NAME_TAG, m.add_string(field.name.as_bytes())), (OFFSET_TAG, m.add_word(field.offset))];
+        let mut tags = vec![
+            (NAME_TAG, m.add_string(field.name.as_bytes())),
+            (OFFSET_TAG, m.add_word(field.offset)),
+        ];
         tags.extend(component);
         if let Element::Matrix { rows, columns, is_row_major, .. } = field.ty.element {
-            let words = [rows, columns, if is_row_major { ROW_MAJOR } else { COLUMN_MAJOR }].map(|it| m.add_word(it));
+            let words = [rows, columns, if is_row_major { ROW_MAJOR } else { COLUMN_MAJOR }]
+                .map(|it| m.add_word(it));
             tags.push((MATRIX_TAG, m.add_node(words)));
         }
         if tells_use && field.is_used {

@@ -27,7 +27,7 @@ pub fn module(verified: &Verified<'_>, has_lines: bool) -> model::Module {
     if t.target.is_library() {
         t.symbols = described.symbols.iter().filter_map(|it| it.global).collect();
     }
-    t.lines = has_lines.then(Lines::default);
+    t.lines = has_lines.then(|| Lines::new(view));
 
     for global in view.globals() {
         if t.symbols.contains(&global) || !users_in_code(*global).is_empty() {
@@ -35,9 +35,14 @@ pub fn module(verified: &Verified<'_>, has_lines: bool) -> model::Module {
         }
     }
     let entries: Set<_> = described.functions.iter().copied().collect();
-    verified.functions.iter().for_each(|&function| t.declare(function, entries.contains(&function)));
+    verified
+        .functions
+        .iter()
+        .for_each(|&function| t.declare(function, entries.contains(&function)));
     t.constructors();
-    for (index, &function) in verified.functions.iter().enumerate().filter(|row| !row.1.is_declaration()) {
+    for (index, &function) in
+        verified.functions.iter().enumerate().filter(|row| !row.1.is_declaration())
+    {
         if let Some(code) = has_lines.then(|| t.metadata((*function).into(), 0)).flatten() {
             t.lines.iter_mut().for_each(|lines| lines.begin(&mut t.module, function, code));
         }
@@ -55,10 +60,15 @@ pub fn module(verified: &Verified<'_>, has_lines: bool) -> model::Module {
 /// The module that reflection reads. It has no code, and each buffer's symbol has its layout's type.
 pub fn reflection_module(verified: &Verified<'_>, layouts: &[Option<Layout>]) -> model::Module {
     let (mut t, described) = (Translator::new(verified), verified.described());
-    verified.functions.iter().filter(|&&it| !is_op_function(it)).for_each(|&function| t.declare(function, true));
+    verified
+        .functions
+        .iter()
+        .filter(|&&it| !is_op_function(it))
+        .for_each(|&function| t.declare(function, true));
     let mut annotator = Annotator::new(&mut t.module);
     let buffers = layouts.iter().zip(&described.program.resources);
-    let types: Vec<_> = buffers.map(|(layout, it)| Some(annotator.add_buffer(layout.as_ref()?, it.kind))).collect();
+    let types: Vec<_> =
+        buffers.map(|(layout, it)| Some(annotator.add_buffer(layout.as_ref()?, it.kind))).collect();
     let annotations = annotator.finish();
     described.symbols.iter().zip(types).for_each(|(&symbol, ty)| t.symbol(symbol, ty));
     t.lists(&WRITTEN_LISTS);
@@ -97,7 +107,12 @@ impl<'a> Translator<'a> {
 
     fn lists(&mut self, names: &[&'static CStr]) {
         for name in names {
-            let nodes: Vec<_> = self.view.named_metadata(name).into_iter().filter_map(|node| self.metadata(node, 0)).collect();
+            let nodes: Vec<_> = self
+                .view
+                .named_metadata(name)
+                .into_iter()
+                .filter_map(|node| self.metadata(node, 0))
+                .collect();
             if !nodes.is_empty() {
                 self.module.named_metadata.push((name_of(name), nodes));
             }
@@ -265,7 +280,9 @@ impl<'a> Translator<'a> {
     /// Translates the operand by which a resource's record names its symbol. `layout` replaces the
     /// type of one resource.
     fn symbol(&mut self, symbol: Symbol<'a>, layout: Option<TypeId>) {
-        let in_array = |element, &length: &u32| self.module.add_type(model::Type::Array { element, length: length.into() });
+        let in_array = |element, &length: &u32| {
+            self.module.add_type(model::Type::Array { element, length: length.into() })
+        };
         let to = layout.map(|one| without_arrays(symbol.ty).1.iter().rev().fold(one, in_array));
         let to = to.unwrap_or_else(|| self.ty(symbol.ty));
         let ty = self.module.add_type(model::Type::Pointer { to, address_space: 0 });

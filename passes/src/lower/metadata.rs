@@ -68,7 +68,7 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
             .into_iter()
             .chain(metadata::WRITTEN_LISTS)
             .chain(metadata::CONTAINER_LISTS)
-.chain(metadata::SOURCE_LISTS.into_iter().filter(|_| cx.options.debug_info));
+            .chain(metadata::SOURCE_LISTS.into_iter().filter(|_| cx.options.debug_info));
         b.retain_named_metadata(|name| lists.clone().any(|list| list.to_bytes() == name));
         if has_records {
             // A front end need not repeat what the triple says.

@@ -24,7 +24,10 @@ pub fn input(module: &mut Module, cx: &Context) -> Outcome {
         }
         super::check_metadata::run(b, cx, target)?;
         if !cx.options.debug_info && !b.named_metadata(c"llvm.dbg.cu").is_empty() {
-            cx.warn(Diagnostic::warning("debug information is dropped").help("-g keeps the source lines"));
+            cx.warn(
+                Diagnostic::warning("debug information is dropped")
+                    .help("-g keeps the source lines"),
+            );
         }
         Ok(())
     })

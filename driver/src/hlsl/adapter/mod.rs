@@ -120,6 +120,22 @@ impl Adapted {
         })
     }
 
+    pub fn is_row_major(&self) -> bool {
+        self.order == Order::Rows
+    }
+
+    /// The struct, if it has a name, and the name of each matrix that is declared as its transpose.
+    pub fn transposed(&self) -> Vec<(Option<String>, String)> {
+        let tokens = &self.tokens;
+        let owner = |at| {
+            declarations::structs(tokens).find(|it| tokens.enclosing(at) == Some(it.body))?.name
+        };
+        let marked = tokens.all().filter(|&at| tokens.0[at].is_transposed);
+        marked
+            .map(|at| (owner(at).map(|name| tokens.text(name).into()), tokens.text(at).into()))
+            .collect()
+    }
+
     /// The error for a construct that is known to make clang's IR invalid.
     pub fn cause_of_invalid_ir(&self) -> Option<Diagnostic> {
         bools::refuse_matrix(&self.tokens)

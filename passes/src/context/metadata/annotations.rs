@@ -33,9 +33,13 @@ impl<'a> Annotations<'a> {
     pub fn of(view: View<'a>) -> Self {
         let mut fields = Map::default();
         for operands in view.named_metadata(TYPE_ANNOTATIONS).into_iter().map(Metadata::operands) {
-            if let [tag, pairs @ ..] = &operands[..] && tag.as_u32() == Some(STRUCTS_TAG) {
+            if let [tag, pairs @ ..] = &operands[..]
+                && tag.as_u32() == Some(STRUCTS_TAG)
+            {
                 // A struct's node begins with its size.
-                let read = |pair: &[Metadata<'a>]| Some((pair[0].as_value()?.ty(), pair[1].operands().get(1..)?.to_vec()));
+                let read = |pair: &[Metadata<'a>]| {
+                    Some((pair[0].as_value()?.ty(), pair[1].operands().get(1..)?.to_vec()))
+                };
                 fields.extend(pairs.chunks_exact(2).filter_map(read));
             }
         }
@@ -43,8 +47,11 @@ impl<'a> Annotations<'a> {
     }
 
     pub fn layout(&mut self, resource: &Resource, symbol: Symbol<'a>) -> Option<Layout> {
-        let has_layout = matches!(resource.kind, Kind::CBuffer | Kind::TBuffer | Kind::StructuredBuffer);
-        let it = self.read_struct(without_arrays(symbol.ty).0, 0).filter(|it| has_layout && is_bounded(it))?;
+        let has_layout =
+            matches!(resource.kind, Kind::CBuffer | Kind::TBuffer | Kind::StructuredBuffer);
+        let it = self
+            .read_struct(without_arrays(symbol.ty).0, 0)
+            .filter(|it| has_layout && is_bounded(it))?;
         Some(Rc::unwrap_or_clone(it))
     }
 
@@ -52,12 +59,21 @@ impl<'a> Annotations<'a> {
         if let Some(known) = self.known.get(&ty) {
             return known.clone();
         }
-        let nodes = self.fields.get(&ty).filter(|_| depth <= DEEPEST && ty.kind() == TypeKind::Struct)?.clone();
+        let nodes = self
+            .fields
+            .get(&ty)
+            .filter(|_| depth <= DEEPEST && ty.kind() == TypeKind::Struct)?
+            .clone();
         // A resource inside a struct takes no room, and has no annotation.
-        let fields = ty.members().zip(nodes).filter_map(|(ty, node)| self.read_field(ty, node, depth)).collect();
+        let fields = ty
+            .members()
+            .zip(nodes)
+            .filter_map(|(ty, node)| self.read_field(ty, node, depth))
+            .collect();
         let name = String::from_utf8_lossy(&ty.struct_name().unwrap_or_default()).into_owned();
         let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."];
-        let name = prefixes.iter().fold(&*name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+        let name =
+            prefixes.iter().fold(&*name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
         let it = Some(Rc::new(Struct { name: name.into(), fields }));
         self.known.insert(ty, it.clone());
         it
@@ -71,7 +87,11 @@ impl<'a> Annotations<'a> {
             (Some(component), Some(matrix), _) => {
                 let [rows, columns, order] = words(matrix)?;
                 // Unless it is a struct, it is an array of vectors, or of arrays.
-                let mut scalars = if inner.kind() == TypeKind::Struct { rows.saturating_mul(columns) } else { inner.lane_count() };
+                let mut scalars = if inner.kind() == TypeKind::Struct {
+                    rows.saturating_mul(columns)
+                } else {
+                    inner.lane_count()
+                };
                 let mut is_bare = inner.kind() != TypeKind::Struct && lengths.last() == Some(&1);
                 while scalars < rows.saturating_mul(columns) || std::mem::take(&mut is_bare) {
                     scalars = scalars.saturating_mul(lengths.pop()?);
@@ -79,9 +99,13 @@ impl<'a> Annotations<'a> {
                 }
                 Element::Matrix { component, rows, columns, is_row_major: order == ROW_MAJOR }
             }
-            (Some(component), None, _) if inner.is_vector() => Element::Vector(component, inner.lane_count()),
+            (Some(component), None, _) if inner.is_vector() => {
+                Element::Vector(component, inner.lane_count())
+            }
             (Some(component), None, 0) if inner.is_number() => Element::Scalar(component),
-            (Some(component), None, lanes) if inner.is_number() => lengths.pop().map(|_| Element::Vector(component, lanes))?,
+            (Some(component), None, lanes) if inner.is_number() => {
+                lengths.pop().map(|_| Element::Vector(component, lanes))?
+            }
             _ => Element::Struct(self.read_struct(inner, depth + 1)?),
         };
         let read_bit_field = |node| {
@@ -92,7 +116,9 @@ impl<'a> Annotations<'a> {
             name: tags.take_with(NAME_TAG, text_of)?,
             ty: Type { element, lengths },
             offset: tags.word(OFFSET_TAG)?,
-            bit_fields: tags.take_with(BIT_FIELDS_TAG, |it| it.operands().into_iter().map(read_bit_field).collect())?,
+            bit_fields: tags.take_with(BIT_FIELDS_TAG, |it| {
+                it.operands().into_iter().map(read_bit_field).collect()
+            })?,
             is_used: tags.word(USED_TAG)? != 0,
         })
     }

@@ -30,7 +30,12 @@ pub fn write(b: &Editor<'_>, parameters: &[Parameter], variables: &[String]) {
             Place::Value { offset, size } => ("value", offset, size),
             Place::Shared { size } => ("shared", 0, size),
         };
-        b.metadata_node(&[b.metadata_string(&it.name), b.metadata_string(kind), b.metadata_word(start), b.metadata_word(size)])
+        b.metadata_node(&[
+            b.metadata_string(&it.name),
+            b.metadata_string(kind),
+            b.metadata_word(start),
+            b.metadata_word(size),
+        ])
     };
     let parameters: Vec<_> = parameters.iter().map(node).collect();
     let variables: Vec<_> = variables.iter().map(|name| b.metadata_string(name)).collect();

@@ -32,7 +32,8 @@ pub fn is_bounded(layout: &Layout) -> bool {
     fn fits(it: &Struct, depth: usize, left: &mut usize) -> bool {
         it.fields.iter().all(|field| {
             *left = left.saturating_sub(1);
-            let inner = if let Element::Struct(inner) = &field.ty.element { Some(inner) } else { None };
+            let inner =
+                if let Element::Struct(inner) = &field.ty.element { Some(inner) } else { None };
             *left > 0 && inner.is_none_or(|inner| depth < DEEPEST && fits(inner, depth + 1, left))
         })
     }
@@ -44,20 +45,38 @@ fn struct_node<'a>(view: View<'a>, it: &Struct) -> Metadata<'a> {
         let element = match field.ty.element {
             Element::Scalar(component) => view.metadata_words(&[component as u32]),
             Element::Vector(component, lanes) => view.metadata_words(&[component as u32, lanes]),
-            Element::Matrix { component, rows, columns, is_row_major } => view.metadata_words(&[component as u32, rows, columns, is_row_major.into()]),
+            Element::Matrix { component, rows, columns, is_row_major } => {
+                view.metadata_words(&[component as u32, rows, columns, is_row_major.into()])
+            }
             Element::Struct(ref inner) => struct_node(view, inner),
         };
         let lengths: Vec<_> = field.ty.lengths.iter().map(|&it| view.metadata_word(it)).collect();
-        let bit_fields: Vec<_> = field.bit_fields.iter().map(|(name, width)| view.metadata_node(&[view.metadata_string(name), view.metadata_word(*width)])).collect();
+        let bit_fields: Vec<_> = field
+            .bit_fields
+            .iter()
+            .map(|(name, width)| {
+                view.metadata_node(&[view.metadata_string(name), view.metadata_word(*width)])
+            })
+            .collect();
         let (name, offset) = (view.metadata_string(&field.name), view.metadata_word(field.offset));
-        view.metadata_node(&[name, offset, element, node_or_null(view, &lengths), node_or_null(view, &bit_fields)])
+        view.metadata_node(&[
+            name,
+            offset,
+            element,
+            node_or_null(view, &lengths),
+            node_or_null(view, &bit_fields),
+        ])
     });
-    view.metadata_node(&[view.metadata_string(&it.name)].into_iter().chain(fields).collect::<Vec<_>>())
+    view.metadata_node(
+        &[view.metadata_string(&it.name)].into_iter().chain(fields).collect::<Vec<_>>(),
+    )
 }
 
 pub fn read(view: View<'_>) -> Fallible<Vec<Layout>> {
     let mut known = Map::default();
-    let read_one = |node| read_struct(node, 0, &mut known).filter(|it| is_bounded(it)).map(Rc::unwrap_or_clone);
+    let read_one = |node| {
+        read_struct(node, 0, &mut known).filter(|it| is_bounded(it)).map(Rc::unwrap_or_clone)
+    };
     let all: Option<_> = view.named_metadata(LAYOUTS).into_iter().map(read_one).collect();
     all.ok_or_else(|| error!("`!dxil.layouts` is malformed"))
 }
@@ -66,7 +85,11 @@ pub fn text_of(operand: Metadata<'_>) -> Option<String> {
     operand.as_string().map(|text| String::from_utf8_lossy(&text).into_owned())
 }
 
-fn read_struct<'a>(node: Metadata<'a>, depth: usize, known: &mut Map<Metadata<'a>, Rc<Struct>>) -> Option<Rc<Struct>> {
+fn read_struct<'a>(
+    node: Metadata<'a>,
+    depth: usize,
+    known: &mut Map<Metadata<'a>, Rc<Struct>>,
+) -> Option<Rc<Struct>> {
     if let Some(it) = known.get(&node) {
         return Some(it.clone());
     }
@@ -78,12 +101,17 @@ fn read_struct<'a>(node: Metadata<'a>, depth: usize, known: &mut Map<Metadata<'a
             Some(words) => read_numbers(&words)?,
             None => Element::Struct(read_struct(element, depth + 1, known)?),
         };
-        let read_bit_field = |node| record(node).and_then(|[name, width]| text_of(name).zip(width.as_u32()));
-        let bit_fields = list(bit_fields)?.into_iter().map(read_bit_field).collect::<Option<_>>()?;
+        let read_bit_field =
+            |node| record(node).and_then(|[name, width]| text_of(name).zip(width.as_u32()));
+        let bit_fields =
+            list(bit_fields)?.into_iter().map(read_bit_field).collect::<Option<_>>()?;
         let ty = Type { element, lengths: all_words(&list(lengths)?)? };
         Some(Field { offset: offset.as_u32()?, bit_fields, ..Field::new(text_of(name)?, ty) })
     };
-    let it = Rc::new(Struct { name: text_of(*name)?, fields: fields.iter().map(read_field).collect::<Option<_>>()? });
+    let it = Rc::new(Struct {
+        name: text_of(*name)?,
+        fields: fields.iter().map(read_field).collect::<Option<_>>()?,
+    });
     known.insert(node, it.clone());
     Some(it)
 }
@@ -93,7 +121,9 @@ fn read_numbers(words: &[u32]) -> Option<Element> {
     Some(match words[1..] {
         [] => Element::Scalar(component),
         [lanes @ 1..=1024] => Element::Vector(component, lanes),
-        [rows @ 1..=4, columns @ 1..=4, order @ 0..=1] => Element::Matrix { component, rows, columns, is_row_major: order == 1 },
+        [rows @ 1..=4, columns @ 1..=4, order @ 0..=1] => {
+            Element::Matrix { component, rows, columns, is_row_major: order == 1 }
+        }
         _ => return None,
     })
 }

@@ -46,8 +46,13 @@ pub const WRITTEN_LISTS: [&CStr; 9] = [
 ];
 
 /// The lists that become other parts of the container.
-pub const CONTAINER_LISTS: [&CStr; 5] =
-    [root_signature::LIST, subobjects::SUBOBJECTS, parts::PARTS, layouts::LAYOUTS, kernel::PARAMETERS];
+pub const CONTAINER_LISTS: [&CStr; 5] = [
+    root_signature::LIST,
+    subobjects::SUBOBJECTS,
+    parts::PARTS,
+    layouts::LAYOUTS,
+    kernel::PARAMETERS,
+];
 
 /// What a debugger shows and compiles again: the files with their text, the macros, the main file's
 /// name, and the compiler's arguments.

@@ -5,9 +5,36 @@ use crate::context::resource::{HandleType, is_padding};
 use crate::context::target::CBUFFER_SPACE;
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Intrinsic, Module, Type, TypeKind};
+use crate::ir::{Intrinsic, Metadata, Module, Type, TypeKind, View};
 
 const BUFFERS: &std::ffi::CStr = c"hlsl.cbs";
+
+/// A `cbuffer` as clang has declared it.
+pub struct Declared {
+    pub name: String,
+    pub struct_name: String,
+    /// The name and the offset of each.
+    pub members: Vec<(String, u32)>,
+}
+
+pub fn declared<'a>(view: View<'a>) -> Vec<Declared> {
+    let read = |buffer: Metadata<'a>| {
+        let operands = buffer.operands();
+        let mut globals = operands.iter().map(|operand| operand.as_value()?.as_global());
+        let home = globals.next()??;
+        let layout = HandleType::of(home.value_type()).ok()?.element;
+        let members =
+            globals.zip(member_offsets(view, layout).ok()?).filter_map(|(member, offset)| {
+                Some((member?.source_name().rsplit("::").next()?.to_owned(), offset))
+            });
+        Some(Declared {
+            name: home.name().rsplit_once(".cb")?.0.into(),
+            struct_name: String::from_utf8_lossy(&layout.struct_name()?).into(),
+            members: members.collect(),
+        })
+    };
+    view.named_metadata(BUFFERS).into_iter().filter_map(read).collect()
+}
 
 pub fn run(module: &mut Module) -> Outcome {
     if module.inspect(|view| view.named_metadata(BUFFERS).is_empty()) {
@@ -21,7 +48,7 @@ pub fn run(module: &mut Module) -> Outcome {
             let Some(Some(home)) = globals.next() else { continue };
             let layout =
                 HandleType::of(home.value_type()).map_err(|error| error.on(*home))?.element;
-            for (member, offset) in globals.zip(member_offsets(b, layout)?) {
+            for (member, offset) in globals.zip(member_offsets(**b, layout)?) {
                 let Some(member) = member else { continue };
                 b.discard_if_unused(*member);
                 b.replace_in_code(*member, || {
@@ -35,7 +62,7 @@ pub fn run(module: &mut Module) -> Outcome {
     })
 }
 
-fn member_offsets<'a>(b: &Editor<'a>, layout: Type<'a>) -> Fallible<Vec<u32>> {
+fn member_offsets<'a>(view: View<'a>, layout: Type<'a>) -> Fallible<Vec<u32>> {
     if layout.target_name() == "dx.Layout" {
         let is_array = |ty: Type<'a>| matches!(ty.kind(), TypeKind::Array(..)) || ty.is_target();
         if layout.target_type().is_some_and(|fields| fields.contains(&is_array)) {
@@ -47,5 +74,5 @@ fn member_offsets<'a>(b: &Editor<'a>, layout: Type<'a>) -> Fallible<Vec<u32>> {
         return Ok((1..).map_while(|index| layout.target_int(index)).collect());
     }
     let members = (0..).zip(layout.members()).filter(|(_, ty)| !is_padding(*ty));
-    Ok(members.map(|(index, _)| b.offset_of(layout, index) as u32).collect())
+    Ok(members.map(|(index, _)| view.offset_of(layout, index) as u32).collect())
 }

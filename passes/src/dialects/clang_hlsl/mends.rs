@@ -5,7 +5,8 @@ pub use crate::context::resource::ResourceKeyword;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
 use crate::ir::{
-    BinaryOp, CastOp, Editor, FastMath, Inst, Intrinsic, Module, Predicate, Rewrite, Value, View,
+    BinaryOp, CastOp, Editor, FastMath, Function, Inst, Intrinsic, Module, Predicate, Rewrite,
+    Value, View,
 };
 
 /// What the driver adds to the name of a `cbuffer` that clashes with another name.
@@ -32,6 +33,13 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
         }
         if unrolls && b.instructions().any(asks_to_unroll(**b)) {
             b.set_module_flag(UNROLL_FLAG);
+        }
+        // The library's code belongs to the line that calls it.
+        let is_library = |it: &Function<'_>| {
+            ["_ZN4hlsl", "_ZNK4hlsl"].iter().any(|start| it.name_starts_with(start.as_bytes()))
+        };
+        if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
+            b.definitions().filter(is_library).for_each(|function| b.strip_debug_info(function));
         }
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
         if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
