@@ -190,9 +190,14 @@ pub fn intrinsic_name(function: Function<'_>) -> Option<Vec<u8>> {
 impl Value<'_> {
     /// A symbol's name in C++ or Rust, with its namespaces and without a function's parameters.
     pub fn source_name(self) -> String {
-        let symbol = crate::module::c_string(&self.name());
-        crate::take_message(llvm!(shim::source_name(symbol.as_ptr())))
+        source_name(&self.name())
     }
+}
+
+/// See [`Value::source_name`].
+pub fn source_name(symbol: &str) -> String {
+    let symbol = crate::module::c_string(symbol);
+    crate::take_message(llvm!(shim::source_name(symbol.as_ptr())))
 }
 
 impl<'a> Editor<'a> {

@@ -71,7 +71,7 @@ pub use block::Block;
 pub use build::Operand;
 pub use editor::{Editor, MOST_INSTRUCTIONS, Rewrite};
 pub use flow::Flow;
-pub use global::{Function, Global, intrinsic_name};
+pub use global::{Function, Global, intrinsic_name, source_name};
 pub use instruction::{AtomicOp, BinaryOp, CastOp, FastMath, Inst, Predicate};
 pub use lines::Frame;
 pub use metadata::{Metadata, MetadataKind, POINTEES};

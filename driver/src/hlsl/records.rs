@@ -117,12 +117,10 @@ impl<'a> Records<'a> {
 
     /// Reads a type as the layouts spell it, or as a demangled name does.
     pub fn type_of(&self, text: &str) -> Option<Type> {
-        let (text, shape) = split_shape(text.trim());
-        let (mut text, mut lengths) = (text, Vec::new());
-        while let Some((rest, length)) = text.strip_suffix(']').and_then(|it| it.rsplit_once('[')) {
-            lengths.insert(0, length.parse().ok()?);
-            text = rest.trim_end();
-        }
+        // The lengths of an array of vectors stand before the attribute, and those of matrices after it.
+        let mut lengths = Vec::new();
+        let (text, shape) = split_shape(split_lengths(text.trim(), &mut lengths));
+        let text = split_lengths(text, &mut lengths);
         let element = match (self.component(text), &shape[..]) {
             (Some(component), []) => Element::Scalar(component),
             (Some(component), &[lanes]) => Element::Vector(component, lanes),
@@ -144,18 +142,28 @@ impl<'a> Records<'a> {
             "unsigned int" => U32,
             "long" => I64,
             "unsigned long" => U64,
-            "half" | "_Float16" if self.native_16_bit => F16,
-            "half" | "float" => F32,
+            "half" | "__fp16" | "_Float16" if self.native_16_bit => F16,
+            "half" | "__fp16" | "float" => F32,
             "double" => F64,
             other => other.starts_with("enum ").then_some(I32)?,
         })
     }
 }
 
+fn split_lengths<'t>(mut text: &'t str, lengths: &mut Vec<u32>) -> &'t str {
+    while let Some((rest, length)) = text.strip_suffix(']').and_then(|it| it.rsplit_once('['))
+        && let Some(length) = length.parse().ok().filter(|_| !rest.ends_with(" vector"))
+    {
+        lengths.insert(0, length);
+        text = rest.trim_end();
+    }
+    text
+}
+
 /// Takes the lanes of a vector, or the rows and columns of a matrix, off a type.
 fn split_shape(text: &str) -> (&str, Vec<u32>) {
     let numbers = |list: &str| {
-        list.split(", ").filter_map(|it| it.trim_end_matches('u').parse().ok()).collect()
+        list.split(", ").filter_map(|it| it.trim_end_matches(['u', 'l']).parse().ok()).collect()
     };
     let attribute = text.strip_suffix(")))").and_then(|it| it.rsplit_once(" __attribute__(("));
     let attribute = attribute.and_then(|(rest, call)| Some((rest, call.split_once('(')?.1)));
@@ -189,7 +197,7 @@ mod tests {
         let records = Records::parse("", false, false, &[]);
         for (printed, demangled) in [
             ("unsigned int __attribute__((ext_vector_type(3)))", "unsigned int vector[3]"),
-            ("float __attribute__((matrix_type(2, 3)))", "matrix_type<2u, 3u, float>"),
+            ("float __attribute__((matrix_type(2, 3)))", "matrix_type<2ul, 3ul, float>"),
         ] {
             assert_eq!(records.type_of(printed).unwrap(), records.type_of(demangled).unwrap());
         }

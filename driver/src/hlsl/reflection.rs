@@ -1,10 +1,10 @@
 //! Puts the layouts of a source's buffers into the module that clang has made of it.
 
-use dxil::layout::{Field, Struct};
+use dxil::layout::{Element, Field, Struct};
 use dxil_passes::context::metadata::layouts::{self, ELEMENT_NAME, Layout};
 use dxil_passes::dialects::clang_hlsl::cbuffers;
 use dxil_passes::dialects::clang_hlsl::mends::RENAMED_SUFFIX;
-use llvm::diagnostic::Outcome;
+use llvm::diagnostic::{Fallible, Outcome, error};
 use llvm::{Function, Module};
 
 use super::records::Records;
@@ -14,9 +14,29 @@ pub fn describe_buffers(module: &mut Module, records: &Records<'_>) -> Outcome {
         let mut all: Vec<_> =
             cbuffers::declared(**b).iter().filter_map(|it| of_cbuffer(it, records)).collect();
         all.extend(b.definitions().filter_map(|function| made_by(function, records)).flatten());
+        refuse_bit_fields(&all)?;
         layouts::add(b, &all);
         Ok(())
     })
+}
+
+/// In a constant buffer, clang gives each bit field a word of its own.
+fn refuse_bit_fields(all: &[Layout]) -> Fallible {
+    fn has_bit_fields(field: &Field) -> bool {
+        let is_inside = matches!(&field.ty.element, Element::Struct(it) if it.fields.iter().any(has_bit_fields));
+        is_inside || !field.bit_fields.is_empty()
+    }
+    let variables = all.iter().filter(|it| layouts::is_bounded(it)).flat_map(|it| &it.fields);
+    variables.filter(|it| it.name != ELEMENT_NAME).find(|it| has_bit_fields(it)).map_or(
+        Ok(()),
+        |it| {
+            Err(error!(
+                "clang would misplace the bit fields of `{}` in its constant buffer",
+                it.name
+            )
+            .help("declare a `uint`, and read it with shifts and masks"))
+        },
+    )
 }
 
 /// The offsets are those of the code, since `packoffset` may have chosen them.
@@ -32,7 +52,9 @@ fn of_cbuffer(buffer: &cbuffers::Declared, records: &Records<'_>) -> Option<Layo
 
 /// Clang makes each resource with a static method of its class, whose last argument is the name.
 fn made_by(method: Function<'_>, records: &Records<'_>) -> Option<Vec<Layout>> {
-    let full_name = method.name().contains("__createFrom").then(|| method.source_name())?;
+    // LLVM cannot demangle clang's name for a matrix, unless that is taken for a template.
+    let symbol = Some(method.name()).filter(|name| name.contains("__createFrom"))?;
+    let full_name = llvm::source_name(&symbol.replace("u11matrix_type", "11matrix_type"));
     let (class, argument) = full_name.rsplit_once(">::__createFrom")?.0.split_once('<')?;
     let is_structured = class.ends_with("StructuredBuffer");
     let ty =

@@ -16,7 +16,8 @@ pub fn run(module: &mut Module) -> Outcome {
         let mut by_order: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for call in b.calls_to(|which| which == Intrinsic::HandleFromImplicitBinding) {
             let class = HandleType::of(call.ty()).map_err(|error| error.on(call))?.class;
-            by_order.entry((resource::constant_operands(call)?, class)).or_default().push(call);
+            let [order, space, count] = resource::constant_operands(call)?;
+            by_order.entry((order as i32, space, count, class)).or_default().push(call);
         }
         if by_order.is_empty() {
             return Ok(());
@@ -27,7 +28,7 @@ pub fn run(module: &mut Module) -> Outcome {
             .0
             .iter()
             .for_each(|resource| free.reserve(resource.binding));
-        for (([_, space, count], class), calls) in by_order {
+        for ((_, space, count, class), calls) in by_order {
             let Some(lower) = free.allocate(class, space, count) else {
                 let note = format!("space {space} has no free range of its size");
                 b.attempt(Err(error!("resource cannot be allocated").on(calls[0]).note(note)))?;

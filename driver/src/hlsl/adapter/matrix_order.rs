@@ -99,8 +99,13 @@ pub fn transpose_uses(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) -> Fa
     for node in
         tree.of_kind(&["VarDecl", "FieldDecl"]).filter(|it| it.name().is_some_and(is_marked))
     {
+        let is_aligned = tokens.text(node.start()) == "__attribute__";
+        let start = tokens
+            .partner(node.start() + 1)
+            .filter(|_| is_aligned)
+            .map_or(node.start(), |end| end + 1);
         let Some(declaration) =
-            Declaration::at(tokens, node.start()).or(Declaration::around(tokens, node.start() + 1))
+            Declaration::at(tokens, start).or(Declaration::around(tokens, start + 1))
         else {
             return Err(refusal(tokens, node));
         };

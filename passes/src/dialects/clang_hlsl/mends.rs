@@ -2,6 +2,7 @@
 //! from dxc. The patterns mean something else in any other IR, and after any optimizer.
 
 pub use crate::context::resource::ResourceKeyword;
+use crate::context::resource::name_of;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -41,6 +42,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
         if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
             b.definitions().filter(is_library).for_each(|function| b.strip_debug_info(function));
         }
+        bind_globals_first(b);
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
         if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
             b.instructions().for_each(|instruction| make_precise(b, instruction));
@@ -148,6 +150,14 @@ fn copy_at_once<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<()> {
     }
     b.store(b.load(b.i32().array(bytes / 4), from, 4), to, 4);
     Some(())
+}
+
+/// The buffer of the loose variables gets the last free register, and from dxc the first.
+fn bind_globals_first(b: &Editor<'_>) {
+    let calls = b.calls_to(|it| it == Intrinsic::HandleFromImplicitBinding).into_iter();
+    calls
+        .filter(|&call| name_of(call) == b"$Globals")
+        .for_each(|call| b.set_operand(call, 0, b.i32().int(-1)));
 }
 
 /// A resource's name ends at its first zero.
