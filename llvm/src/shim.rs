@@ -115,6 +115,7 @@ declare! {
     pub fn take_name(to: LLVMValueRef, from: LLVMValueRef);
     pub fn keep_only_metadata(instruction: LLVMValueRef, kinds: *const c_uint, count: usize);
     pub fn each_frame(instruction: LLVMValueRef, visit: Visit<crate::Frame<'_>>, to: *mut c_void);
+    pub fn clear_struct_name(ty: LLVMTypeRef);
     pub fn strip_function_debug_info(function: LLVMValueRef);
     pub fn drop_debug_records(instruction: LLVMValueRef);
     pub fn copy_call_without_bundles(call: LLVMValueRef) -> LLVMValueRef;

@@ -42,6 +42,8 @@ char *shim_source_name(const char *Symbol) {
   return strdup(demangle(Symbol).c_str());
 }
 
+void shim_clear_struct_name(LLVMTypeRef T) { unwrap<StructType>(T)->setName(""); }
+
 LLVMMetadataRef shim_function_attachment(LLVMValueRef F, unsigned Kind) {
   return wrap(unwrap<Function>(F)->getMetadata(Kind));
 }

@@ -156,6 +156,18 @@ impl<'a> View<'a> {
         Type::new(new)
     }
 
+    /// The same, but any other struct of that name loses it.
+    pub fn take_struct_name(self, name: &str, fields: &[Type<'a>]) -> Type<'a> {
+        let known = llvm!(LLVMGetTypeByName2(self.context, crate::module::c_string(name).as_ptr()));
+        if !known.is_null()
+            && (Type::new(known).is_packed()
+                || !Type::new(known).members().eq(fields.iter().copied()))
+        {
+            llvm!(shim::clear_struct_name(known));
+        }
+        self.named_struct(name, fields)
+    }
+
     /// The least and the greatest value that an integer may have, read as signed.
     pub fn signed_range(self, integer: Value<'a>) -> [i64; 2] {
         let mut bounds = [i64::MIN, i64::MAX];

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use llvm::diagnostic::{Diagnostic, Fallible, error};
 use tempfile::NamedTempFile;
 
-use super::{HlslOptions, records};
+use super::{HlslOptions, linking, records};
 
 pub const HOW_TO_GET_23: &str = "install clang 23 with `scripts/setup`, or with \
     `micromamba create -p ~/.local/share/dxil-opt/clang -c conda-forge clang=23`";
@@ -89,6 +89,7 @@ pub fn run(
     clang.args(["-Xclang", "-disable-llvm-passes"]);
     // The prelude reads the handle of a byte-address buffer.
     clang.args(["-Xclang", "-fno-access-control"]);
+    clang.args(["-Xclang", linking::ARGUMENT].iter().filter(|_| options.is_library()));
     clang.args(WARNINGS.iter().flat_map(|warning| ["-Xclang", warning]));
     front_end.iter().for_each(|argument| _ = clang.arg("-Xclang").arg(argument));
     // Clang states validator 1.8 by default, which knows no later model.

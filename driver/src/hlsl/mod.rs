@@ -3,6 +3,8 @@
 mod adapter;
 mod clang;
 mod edits;
+mod linking;
+mod mangling;
 mod messages;
 mod prelude;
 mod preprocessed;
@@ -72,6 +74,10 @@ pub struct HlslOptions {
     #[cfg_attr(feature = "cli", arg(long))]
     no_warnings: bool,
 
+    /// Call other libraries' functions by clang's names, the only ones in the libraries of the first release
+    #[cfg_attr(feature = "cli", arg(long))]
+    itanium_imports: bool,
+
     /// Give an argument to clang's front end
     #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]
     front_end: Vec<OsString>,
@@ -109,6 +115,10 @@ impl HlslOptions {
 
     fn entry(&self) -> &str {
         self.entry.as_deref().unwrap_or("main")
+    }
+
+    fn is_library(&self) -> bool {
+        self.profile.as_ref().is_some_and(|profile| profile.starts_with("lib_"))
     }
 
     pub fn has_profile(&self) -> bool {

@@ -17,7 +17,7 @@ const MADE_PREFIX: &str = "__cblayout_";
 
 pub struct Records<'a> {
     structs: HashMap<String, Rc<Struct>>,
-    native_16_bit: bool,
+    pub native_16_bit: bool,
     is_row_major: bool,
     /// The struct, if any, and the name of each matrix that clang was given as its transpose.
     transposed: &'a [(Option<String>, String)],

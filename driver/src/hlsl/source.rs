@@ -18,7 +18,7 @@ use super::clang::{self, Output, Text};
 use super::records::Records;
 use super::tokens::{Tokens, lex};
 use super::tree::Tree;
-use super::{HlslOptions, messages, prelude, preprocessed, reflection};
+use super::{HlslOptions, linking, messages, prelude, preprocessed, reflection};
 use crate::compiler::Observer;
 use crate::debug_sources::{DebugSources, LINE_TABLES};
 use crate::{input, system};
@@ -123,6 +123,9 @@ impl<'a> Source<'a> {
         let records =
             Records::parse(&dump, self.options.enable_16bit_types, is_row_major, &transposed);
         reflection::describe_buffers(module, &records)?;
+        if self.options.is_library() {
+            linking::add_twins(module, cx, &records, self.options.itanium_imports)?;
+        }
         let mut keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
         keywords.has_precise |= self.options.ieee_strict;
         mends::apply(module, &keywords, self.options.level.as_deref() != Some("d"))

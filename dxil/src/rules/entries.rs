@@ -26,10 +26,14 @@ pub fn check_entry(entry: &Entry, model: u32) -> Verdict {
     let scalars =
         |side| entry.signatures[side].iter().map(|it| it.rows() * it.columns).sum::<u32>();
     match (stage, &entry.state) {
-        (Stage::Geometry, &State::Geometry { most_vertices, streams, topology, instances, .. }) => {
+        (
+            Stage::Geometry,
+            &State::Geometry { primitive, most_vertices, streams, topology, instances },
+        ) => {
+            // A shader that reads no vertex may leave it open.
             require!(
-                entry.input_vertices() != Some(0),
-                "a geometry shader needs a kind of input primitive"
+                primitive == 0 || entry.input_vertices() != Some(0),
+                "DXIL has no input primitive {primitive}"
             );
             require!(
                 (1..=32).contains(&instances),
@@ -83,7 +87,7 @@ pub fn check_entry(entry: &Entry, model: u32) -> Verdict {
                 most_vertices.max(most_primitives) <= 256,
                 "a mesh has at most 256 vertices and 256 primitives"
             );
-            require!((1..=2).contains(&topology), "a mesh is made of lines or triangles");
+            require!(topology <= 2, "a mesh is made of lines or triangles");
             let rows =
                 entry.signatures.rows(Side::Output, 0) + entry.signatures.rows(Side::Patch, 0);
             require!(

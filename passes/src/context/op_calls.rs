@@ -8,6 +8,8 @@ use super::Target;
 use super::texture_calls::TextureCall;
 use crate::ir::{AtomicOp, Editor, Function, Intrinsic as I, Promise, Type, TypeKind, Value, View};
 
+/// On an alloca: its container states no alignment, which LLVM can no longer say.
+pub const UNSTATED_ALIGNMENT: &str = "dxil.unstated.alignment";
 pub const PRECISE: &str = "dx.precise";
 pub const NON_UNIFORM: &str = "dx.nonuniform";
 const HANDLE_NAME: &str = "dx.types.Handle";
@@ -240,7 +242,9 @@ pub fn type_of<'a>(view: View<'a>, shape: Shape, overload: Type<'a>) -> Type<'a>
             view.named_struct(&format!("dx.types.ResRet{}", suffix(overload)), &fields)
         }
         Shape::Row => {
-            let count = 128 / overload.bits().max(16) as usize;
+            let is_padded = overload.bits() == 16
+                && view.has_module_flag(super::target::MINIMUM_PRECISION_FLAG);
+            let count = if is_padded { 4 } else { 128 / overload.bits().max(16) as usize };
             let eight = if count == 8 { ".8" } else { "" };
             view.named_struct(
                 &format!("dx.types.CBufRet{}{eight}", suffix(overload)),

@@ -46,7 +46,7 @@ fn read_module(bytes: &[u8], name: &str) -> Result<Module, Diagnostics> {
     let mut element_aligned = false;
     let mut choose_layout = |triple: &str, layout: &str| {
         if triple == dxil::TRIPLE {
-            return dxil::LAYOUT.to_owned();
+            return dxil::layout_for_reading();
         }
         let (kept, has_ve) = vector_alignment::remove_from(layout);
         element_aligned = has_ve;

@@ -4,7 +4,7 @@ use dxil::bitcode::model::{self, Attachment, Body, Constant, Instruction, Metada
 
 use super::hints;
 use super::translate::Translator;
-use crate::context::op_calls::{NON_UNIFORM, PRECISE, is_opaque};
+use crate::context::op_calls::{NON_UNIFORM, PRECISE, UNSTATED_ALIGNMENT, is_opaque};
 use crate::context::pointees::{Route, indexes_open_array};
 use crate::context::target::BREAK_CONDITION;
 use crate::ir::pointers::root_of;
@@ -254,7 +254,13 @@ impl<'a> Code<'a, '_> {
             }
             Inst::Alloca { ty, .. } => {
                 let count = (t.ty(t.view.i32()), t.value(t.view.word(1)));
-                Instruction::Alloca { ty: t.ty(ty), count, alignment: instruction.alignment() }
+                let is_stated =
+                    instruction.metadata(t.view.metadata_kind(UNSTATED_ALIGNMENT)).is_none();
+                Instruction::Alloca {
+                    ty: t.ty(ty),
+                    count,
+                    alignment: if is_stated { instruction.alignment() } else { 0 },
+                }
             }
             Inst::Gep(_) => {
                 let operands = (0..instruction.operand_count())

@@ -26,6 +26,7 @@ pub fn run(b: &Editor<'_>, cx: &Context, target: Target) -> Fallible {
         metadata::WRITTEN_LISTS.into_iter().filter(|_| metadata::has_entry_records(**b));
     let known: Vec<_> = [c"dx.valver", metadata::RESOURCES, root_signature::LIST, semantics::LIST]
         .into_iter()
+        .chain(metadata::SOURCE_LISTS)
         .chain(of_records)
         .collect();
     for name in b.named_metadata_names() {

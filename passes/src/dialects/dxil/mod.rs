@@ -11,6 +11,7 @@ use dxil::{Flags, Stage};
 
 use super::newer_llvm::vector_alignment;
 use crate::context::metadata::{self, ENTRY_POINTS, fields, parts, subobjects};
+use crate::context::op_calls::UNSTATED_ALIGNMENT;
 use crate::context::root_signature;
 use crate::context::target::{
     ALL_RESOURCES_BOUND_FLAG, DISABLE_OPTIMIZATIONS_FLAG, MINIMUM_PRECISION_FLAG,
@@ -29,18 +30,38 @@ pub const TRIPLE: &str = "dxil-ms-dx";
 /// access in DXIL names its field, so the layout only has to be the same for all passes.
 pub const LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n32";
 
+/// LLVM's reader gives an alloca without an alignment its type's preferred one. While it reads,
+/// every type prefers this, which no shader states.
+const TELLTALE_ALIGNMENT: u32 = 4096;
+
+pub fn layout_for_reading() -> String {
+    let preferred = 8 * TELLTALE_ALIGNMENT;
+    let numbers =
+        LAYOUT.split('-').filter(|entry| entry.starts_with(['i', 'f'])).map(str::to_owned);
+    let vectors = [16, 32, 48, 64, 96, 128, 192, 256_u32]
+        .map(|bits| format!("v{bits}:{}", bits.next_power_of_two()));
+    let entries = numbers.chain(vectors).chain(["a:0".into()]);
+    entries.fold(LAYOUT.to_owned(), |layout, entry| format!("{layout}-{entry}:{preferred}"))
+}
+
 /// Needs: a module just read from DXIL's bitcode. Leaves: lowered IR for LLVM 22.
 pub fn modernize(module: &mut Module) -> Outcome {
     let (stage, model) = module
         .inspect(stated_profile)
         .ok_or_else(|| error!("`!dx.shaderModel` names no stage and shader model 6"))?;
     module.set_triple(&format!("dxil-pc-shadermodel6.{model}-{}", stage.name()));
+    module.set_data_layout(LAYOUT)?;
     vector_alignment::align_most_as_elements(module)?;
     module.strip_debug_info();
     module.rewrite(|b, instruction| {
         Ok(match instruction.inst() {
             Inst::Cast(CastOp::BitCast, from) if from.ty().is_pointer() => Rewrite::With(from),
             Inst::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => Rewrite::Erase,
+            Inst::Alloca { ty, .. } if instruction.alignment() == TELLTALE_ALIGNMENT => {
+                b.set_alignment(instruction, b.alignment_of(ty).max(4));
+                b.attach(instruction, b.metadata_kind(UNSTATED_ALIGNMENT), b.metadata_node(&[]));
+                Rewrite::Keep
+            }
             // DXIL calls these sequentially consistent, but only its barriers order memory.
             Inst::AtomicRmw { .. } | Inst::CompareExchange { .. } => {
                 b.make_monotonic(instruction);

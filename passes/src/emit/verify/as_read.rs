@@ -4,7 +4,7 @@ use dxil::bitcode::model::Attachment;
 
 use crate::context::Target;
 use crate::context::metadata::{CONTAINER_LISTS, Described, WRITTEN_LISTS};
-use crate::context::op_calls::is_op_function;
+use crate::context::op_calls::{UNSTATED_ALIGNMENT, is_op_function};
 use crate::context::target::GROUPSHARED_SPACE;
 use crate::diagnostic::{Fallible, error};
 use crate::emit::hints;
@@ -59,7 +59,8 @@ pub fn check<'a>(view: View<'a>, target: Target, described: &Described<'a>) -> F
         }
     }
     let kinds = Attachment::ALL.map(|kind| view.metadata_kind(kind.name()));
-    let ignored = ["tbaa", "range", "noalias", "alias.scope"].map(|name| view.metadata_kind(name));
+    let ignored = ["tbaa", "range", "noalias", "alias.scope", UNSTATED_ALIGNMENT]
+        .map(|name| view.metadata_kind(name));
     for instruction in view.instructions().filter(|instruction| instruction.has_metadata()) {
         let is_legal = |kind| match Attachment::ALL
             .into_iter()

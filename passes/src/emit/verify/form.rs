@@ -86,7 +86,7 @@ impl<'a> Form<'a> {
                 _ => ty.members().all(|field| self.is_member(field)),
             },
             _ => {
-                ty.bits() > 1
+                (ty.bits() > 1 || (self.target.computes_as_direct3d && ty.is_int()))
                     && (self.is_computed(ty) || (self.target.is_library() && self.is_moved(ty)))
             }
         }
@@ -102,7 +102,14 @@ impl<'a> Form<'a> {
         let is_legal = match global.address_space() {
             _ if self.symbols.contains(&global) => is_writable_type(ty) && contents.is_none(),
             _ if users_in_code(*global).is_empty() => true,
-            GROUPSHARED_SPACE => self.is_stored(ty) && contents.is_none_or(Value::is_undefined),
+            _ if ty.contains(&|ty| ty.is_int() && ty.bits() == 1) => false,
+            // DXC leaves zeros there by chance, so they ask for no code.
+            GROUPSHARED_SPACE => {
+                let is_idle = |it: Value<'a>| {
+                    it.is_undefined() || (self.target.computes_as_direct3d && it.is_zero())
+                };
+                self.is_stored(ty) && contents.is_none_or(is_idle)
+            }
             0 if self.target.is_library() && global.name() == HELPER_VARIABLE => {
                 ty == self.view.i32()
             }
@@ -270,11 +277,13 @@ impl<'a> Form<'a> {
                     )
                     .help("pass a pointer to the start of the array, and an index"));
                 }
+                // The validator's sum wraps for this one.
+                Some(-1) if self.target.computes_as_direct3d && gep.operand_count() == 3 => {}
                 Some(index) => ensure(is_inside(index), "a constant index outside its array")?,
                 None if index.ty() != self.view.i32() || !is_plain(index) => return Ok(false),
                 None => {}
             }
-            ty = ty.member(index.as_int().unwrap_or(0));
+            ty = ty.member(index.as_int().filter(|_| ty.kind() == TypeKind::Struct).unwrap_or(0));
         }
         let is_symbol = self.symbols.contains(&root_of(base));
         let is_own_array = indexes_open_array(gep)

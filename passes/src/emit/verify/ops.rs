@@ -255,8 +255,12 @@ impl<'a> Checker<'a, '_> {
         let counts = of(SetMeshOutputCounts).next();
         let mut outputs =
             [StoreVertexOutput, StorePrimitiveOutput, EmitIndices].into_iter().flat_map(of);
+        // The validator lets the order inside one block pass.
+        let follows = |counts: Value<'a>, call: Value<'a>| {
+            counts.block() == call.block() || dominates(&flow, counts, call)
+        };
         if let Some(call) =
-            outputs.find(|&call| !counts.is_some_and(|counts| dominates(&flow, counts, call)))
+            outputs.find(|&call| !counts.is_some_and(|counts| follows(counts, call)))
         {
             return Err(error!(
                 "every path to a mesh's output must call `SetMeshOutputCounts` first"
