@@ -1,11 +1,14 @@
 """Signatures are packed as DXC packs them, so that a stage of ours links with one of its own."""
 
 import shutil
+import tempfile
 import unittest
+from pathlib import Path
 from random import Random
 
 from harness import Modules
 from host.container import parts
+from host.signatures import Interface
 from host.tools import Failure, run
 from stages import DECLARATION, MODES, stage
 
@@ -55,16 +58,19 @@ class BesideDxc(Modules):
     def check(self, elements: list[str], is_for_pixels: bool, is_native: bool) -> None:
         name, part, profile = ("pixel", "ISG1", "ps_6_6") if is_for_pixels else ("vertex", "OSG1", "vs_6_6")
         sides = (elements, [], "") if is_for_pixels else ([], elements, writing_zeros(elements))
-        hlsl = self.compile(stage(name, [], [], "")).with_name("theirs.hlsl")
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        hlsl, theirs = folder / "theirs.hlsl", folder / "theirs.dxil"
         hlsl.write_text(as_hlsl(elements, is_for_pixels, NATIVE_NAMES if is_native else MINIMUM_NAMES))
         try:
-            run("dxc", "-T", profile, *["-enable-16bit-types"] * is_native, hlsl, "-Fo", hlsl.with_suffix(".dxil"))
+            run("dxc", "-T", profile, *["-enable-16bit-types"] * is_native, hlsl, "-Fo", theirs)
         except Failure:
             with self.assertRaisesRegex(Failure, "does not fit the signature"):
                 self.compile(stage(name, *sides, 6, is_native))
             return
         ours = self.compile(stage(name, *sides, 6, is_native))
-        self.assertEqual(parts(ours.read_bytes())[part], parts(hlsl.with_suffix(".dxil").read_bytes())[part])
+        self.assertEqual(parts(ours.read_bytes())[part], parts(theirs.read_bytes())[part])
+        a, b = Interface(ours), Interface(theirs)
+        self.assertEqual((a.inputs.elements, a.outputs.elements), (b.inputs.elements, b.outputs.elements))
 
     def test_random_signatures(self) -> None:
         for seed in range(SIGNATURES):
