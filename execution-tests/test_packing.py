@@ -8,9 +8,9 @@ from random import Random
 
 from harness import Modules
 from host.container import parts
-from host.signatures import Interface
+from host.signatures import Element, Interface
 from host.tools import Failure, run
-from stages import DECLARATION, MODES, stage
+from stages import DECLARATION, MODES, TYPES, stage
 
 SYSTEM_VALUES = ["float4 SV_Position", "uint SV_RenderTargetArrayIndex", "uint SV_ViewportArrayIndex"]
 GENERATED_VALUES = ["bool SV_IsFrontFace", "uint SV_PrimitiveID", "uint SV_SampleIndex"]
@@ -53,6 +53,13 @@ def writing_zeros(elements: list[str]) -> str:
     return "\n".join(lines)
 
 
+def placed(container: Path) -> list[Element]:
+    """DXC's metadata has `bool` where its parts, and our metadata, have `uint`."""
+    interface = Interface(container)
+    elements = interface.inputs.elements + interface.outputs.elements
+    return [it._replace(type=TYPES["uint"]) if it.type == TYPES["bool"] else it for it in elements]
+
+
 @unittest.skipUnless(shutil.which("dxc"), "dxc is not on PATH, so no signature is compared with its own")
 class BesideDxc(Modules):
     def check(self, elements: list[str], is_for_pixels: bool, is_native: bool) -> None:
@@ -69,8 +76,7 @@ class BesideDxc(Modules):
             return
         ours = self.compile(stage(name, *sides, 6, is_native))
         self.assertEqual(parts(ours.read_bytes())[part], parts(theirs.read_bytes())[part])
-        a, b = Interface(ours), Interface(theirs)
-        self.assertEqual((a.inputs.elements, a.outputs.elements), (b.inputs.elements, b.outputs.elements))
+        self.assertEqual(placed(ours), placed(theirs))
 
     def test_random_signatures(self) -> None:
         for seed in range(SIGNATURES):
