@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from harness import Modules
 from host.draw import Values, draw
+from host.images import Shape, Texture
 from host.resources import Views
 from host.signatures import Interface
 from host.tools import Failure
@@ -126,11 +127,31 @@ class Draws(Modules):
         given = vertices(A0=[[1, -2], [9, -2], [1, 6]], B0=[[32767]] * 3)
 
         def expect(x: int, y: int) -> Values:
-            return {"SV_TARGET0": [2 * x + 3, 2 * y - 3, 0.25], "SV_TARGET1": [-32767, 32769, 1], "SV_TARGET2": [-32767]}
+            return {
+                "SV_TARGET0": [2 * x + 3, 2 * y - 3, 0.25],
+                "SV_TARGET1": [-32767, 32769, 1],
+                "SV_TARGET2": [-32767],
+            }
 
         for model, is_native in ((0, False), (6, False), (2, True)):
             with self.subTest(model=model, is_native=is_native):
                 self.check(stage(*first, model, is_native), stage(*second, model, is_native), given, expect)
+
+    def test_a_texture_of_halves_leaves_the_signature_as_it_is(self) -> None:
+        between, handle = [POSITION, "half A", "float B"], texture("half", Shape.LINE)
+        vertex = stage(
+            "vertex", ["float4 POSITION"], between, f"{PASS_POSITION}out 1 0 0 half 1.5\nout 2 0 0 float 3.0", 6
+        )
+        body = f"""{bind("%t", handle, 0)}
+            %texel = call half @.load.level({handle} %t, i32 1, i32 0, i32 0)
+            %a = in half 1 0 0
+            %b = in float 2 0 0
+            %sum = fadd half %a, %texel
+            out 0 0 0 half %sum
+            out 1 0 0 float %b"""
+        pixel = stage("pixel", between, ["half SV_Target", "float SV_Target1"], body, 6)
+        views = {"t0": Texture(Shape.LINE, [2], ramp)}
+        self.check(vertex, pixel, vertices(), lambda *_: {"SV_TARGET0": [2.5], "SV_TARGET1": [3]}, views)
 
     def test_a_signed_element_of_minimum_precision_read_as_a_word(self) -> None:
         between = [POSITION, "short A", "ushort B"]
@@ -174,7 +195,13 @@ class Draws(Modules):
             out 2 0 0 i32 7
             out 3 0 0 float 5.0"""
         outputs = ["float SV_Depth", "float2 SV_Target2[3]", "uint SV_StencilRef", "float SV_Target"]
-        fixed = {"SV_DEPTH0": [0.5], "SV_TARGET3": [1, 2], "SV_TARGET4": [3, 4], "SV_STENCILREF0": [7], "SV_TARGET0": [5]}
+        fixed: Values = {
+            "SV_DEPTH0": [0.5],
+            "SV_TARGET3": [1, 2],
+            "SV_TARGET4": [3, 4],
+            "SV_STENCILREF0": [7],
+            "SV_TARGET0": [5],
+        }
         pixel = stage("pixel", [POSITION], outputs, body)
         self.check(vertex, pixel, vertices(), lambda x, y: {**fixed, "SV_TARGET2": [x + 0.5, y + 0.5]})
 
@@ -193,7 +220,10 @@ class Draws(Modules):
 
     def test_clipped_and_discarded_pixels_still_give_derivatives(self) -> None:
         between = [POSITION, "float SV_ClipDistance", "float2 UV"]
-        body = "%uv = in <2 x float> 1 0 0\n%distance = in float 1 0 2\nout 1 0 0 float %distance\nout 2 0 0 <2 x float> %uv"
+        body = """%uv = in <2 x float> 1 0 0
+            %distance = in float 1 0 2
+            out 1 0 0 float %distance
+            out 2 0 0 <2 x float> %uv"""
         vertex = stage("vertex", ["float4 POSITION", "float3 GIVEN"], between, PASS_POSITION + body)
         body = f"""{bind("%t", texture(), 0)}
             {bind("%s", SAMPLER, 0)}

@@ -93,10 +93,13 @@ class Ways(Textured):
             return [it + 10000 * is_bright for it in texel]
 
         for name, way in WAYS.items():
-            for model in (6,) if name == "heaps" else (0, 6):
-                with self.subTest(name, model=model):
+            for model, stage in [(6, "compute"), (6, "library"), (0, "compute"), (3, "library")]:
+                if name == "heaps" and model < 6:
+                    continue
+                with self.subTest(name, model=model, stage=stage):
                     body = f"{way}\n{FLOAT4} <- call {FLOAT4} @.samplelevel({AT}, float 0.0, {ZERO})"
-                    self.check(INPUTS, body, ROWS, views(POINT, LINEAR), expect, FUNCTIONS, dxil_target(model))
+                    target = dxil_target(model, stage=stage)
+                    self.check(INPUTS, body, ROWS, views(POINT, LINEAR), expect, FUNCTIONS, target)
 
     def test_a_sample_with_derivatives(self) -> None:
         def expect(u: float, v: float, is_bright: bool, wraps: bool) -> Numbers:

@@ -68,14 +68,17 @@ class RoundTrip(unittest.TestCase):
             with self.subTest(version=version):
                 source = self.folder / "rooted.ll"
                 root = f'!{{ptr @main, !{{!{{!"RootUAV", i32 0, i32 0, i32 0, i32 2}}}}, i32 {version}}}'
-                source.write_text(f"{(ROOT / 'examples/square.ll').read_text()}!dx.rootsignatures = !{{!0}}\n!0 = {root}")
+                source.write_text(
+                    f"{(ROOT / 'examples/square.ll').read_text()}!dx.rootsignatures = !{{!0}}\n!0 = {root}"
+                )
                 found = parts(self.through_opt(compile_shader(source)).read_bytes())["RTS0"]
                 # The part begins with its version and the number of its parameters.
                 self.assertEqual(found[:8], words(version, 2).data)
 
     def test_an_implicit_binding_takes_a_register_that_the_container_left_free(self) -> None:
         handle = 'target("dx.RawBuffer", i32, 1, 0)'
-        added = f"""%new = call {handle} @llvm.dx.resource.handlefromimplicitbinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+        added = f"""
+            %new = call {handle} @llvm.dx.resource.handlefromimplicitbinding(i32 0, i32 0, i32 1, i32 0, ptr null)
             %word = call ptr @llvm.dx.resource.getpointer({handle} %new, i32 0)
             atomicrmw add ptr %word, i32 1 monotonic
             ret void"""

@@ -4,9 +4,24 @@ import itertools
 
 from host.dispatch import run_container
 from host.images import Sampler, Shape, Texture
+from host.resources import Views
 from shader import bind, dxil_target
-from textured import FLOAT4, LESS, LINEAR, POINT, SAMPLER, Numbers, Textured, centres, constant, expand, plane, ramp
-from textured import texture, vector
+from textured import (
+    FLOAT4,
+    LESS,
+    LINEAR,
+    POINT,
+    SAMPLER,
+    Numbers,
+    Textured,
+    centres,
+    constant,
+    expand,
+    plane,
+    ramp,
+    texture,
+    vector,
+)
 
 IMAGE = texture()
 BOUND = f"{bind('%t', IMAGE, 1)}\n{bind('%s', SAMPLER, 0)}\n"
@@ -14,7 +29,9 @@ AT = f"{IMAGE} %t, {SAMPLER} %s, <2 x float> %a"
 ZERO = "<2 x i32> zeroinitializer"
 INNER = [(x, y) for x in range(2, 6) for y in range(2, 6)]
 # In each quad, neighbours are two texels apart, which asks for level 1.
-QUADS = [centres(0.5 + x + 2 * (lane % 2), 0.5 + y + 2 * (lane // 2)) for x in (0, 4) for y in (0, 4) for lane in range(4)]
+QUADS = [
+    centres(0.5 + x + 2 * (lane % 2), 0.5 + y + 2 * (lane // 2)) for x in (0, 4) for y in (0, 4) for lane in range(4)
+]
 
 
 def nearest(level: int, *position: float) -> list[float]:
@@ -33,11 +50,12 @@ class Samples(Textured):
         head, tail = f"{handle} %t, {SAMPLER} %s, {at} %a", constant("i32", offset)
         # The longer gradient crosses two texels of the last axis.
         gradients = f"{constant('float', [0.125, 0, 0][:axes])}, {constant('float', [0, 0, 0.25][-axes:])}"
+        zeros = constant("i32", [0] * axes)
         body = f"""{bind("%t", handle, 1)}
             {bind("%s", SAMPLER, 0)}
             {FLOAT4} <- call {FLOAT4} @.samplelevel({head}, float 0.0, {tail})
-            {FLOAT4} <- call {FLOAT4} @.samplegrad({head}, {gradients}, {constant("i32", [0] * axes)})
-            {FLOAT4} <- call {FLOAT4} @.samplegrad.clamp({head}, {gradients}, {constant("i32", [0] * axes)}, float 2.0)"""
+            {FLOAT4} <- call {FLOAT4} @.samplegrad({head}, {gradients}, {zeros})
+            {FLOAT4} <- call {FLOAT4} @.samplegrad.clamp({head}, {gradients}, {zeros}, float 2.0)"""
         image = Texture(shape, [8] * axes + [3] * shape.is_array, ramp, levels=3)
 
         def expect(*position: float) -> Numbers:
@@ -67,14 +85,14 @@ class Samples(Textured):
                     {bind("%s", SAMPLER, 0)}
                     {FLOAT4} <- call {FLOAT4} @.samplelevel({handle} %t, {SAMPLER} %s, {at} %a,
                         float 0.0, <3 x i32> zeroinitializer)"""
-                views = {"t1": Texture(shape, (4, 4, 12 if shape.is_array else 6), ramp), "s0": POINT}
+                views: Views = {"t1": Texture(shape, (4, 4, 12 if shape.is_array else 6), ramp), "s0": POINT}
                 rows = [(*it, 1) if shape.is_array else it for it in hits]
 
                 def expect(x: int, y: int, z: int, layer: int = 0) -> Numbers:
                     u, v, face = hits[x, y, z]
                     return ramp(0, u, v, face + 6 * layer)
 
-                self.check([at], body, rows, dict(views), expect)
+                self.check([at], body, rows, views, expect)
 
     def test_the_level_follows_the_quad(self) -> None:
         body = f"""{BOUND}
@@ -126,13 +144,11 @@ class Samples(Textured):
             done:
             float <- phi float [ %red, %use ], [ -1.0, %entry ]"""
         rows = [(*it, n % 3 == 0) for n, it in enumerate(QUADS)]
-        views = {"t1": plane(levels=2), "s0": POINT}
+        views: Views = {"t1": plane(levels=2), "s0": POINT}
         for options in ([], ["-passes=default<O2>,function(sink),dxil-pipeline", "--filetype=obj"]):
             with self.subTest(options):
                 self.options = options
-                self.check(
-                    ["<2 x float>", "i1"], body, rows, dict(views), lambda u, v, b: [nearest(1, u, v)[0] if b else -1]
-                )
+                self.check(["<2 x float>", "i1"], body, rows, views, lambda u, v, b: [nearest(1, u, v)[0] if b else -1])
 
     def test_offsets_from_a_loop(self) -> None:
         for model, hint in itertools.product((0, 7), ("", ", !llvm.loop !5")):
@@ -177,8 +193,8 @@ class Samples(Textured):
                     {four} <- call {four} @.gather({at}, i32 1, {ZERO})"""
                 image = Texture(Shape.PLANE, (8, 8), lambda _, x, y: [x, -x - 8 * y], format_=format_)
                 wanted = [3, -19, -27, -28, -20, -19]
-                views = {"t1": image, "s0": POINT}
-                self.check(["<2 x float>"], body, [centres(3.25, 2.25)], dict(views), lambda *_, it=wanted: it, "", target)
+                views: Views = {"t1": image, "s0": POINT}
+                self.check(["<2 x float>"], body, [centres(3.25, 2.25)], views, lambda *_, it=wanted: it, "", target)
 
 
 def around(channel: int, x: float, y: float) -> list[float]:
@@ -198,17 +214,17 @@ class Gathers(Textured):
             return plain + around(0, x - 1, y + 21) + around(2, x + right, y + down)
 
         rows = [(*centres(x + 0.5, y + 0.5), 3 * x - 20, y) for x, y in INNER]
-        views = {"t1": plane(), "s0": Sampler(wraps=True)}
-        self.check(["<2 x float>", "<2 x i32>"], body, rows, dict(views), expect, target=dxil_target(0))
+        views: Views = {"t1": plane(), "s0": Sampler(wraps=True)}
+        self.check(["<2 x float>", "<2 x i32>"], body, rows, views, expect, target=dxil_target(0))
 
     def test_a_layer(self) -> None:
         handle = texture(shape=Shape.PLANES)
         body = f"""{bind("%t", handle, 1)}
             {bind("%s", SAMPLER, 0)}
             {FLOAT4} <- call {FLOAT4} @.gather({handle} %t, {SAMPLER} %s, <3 x float> %a, i32 3, {ZERO})"""
-        views = {"t1": Texture(Shape.PLANES, (8, 8, 3), ramp), "s0": POINT}
+        views: Views = {"t1": Texture(Shape.PLANES, (8, 8, 3), ramp), "s0": POINT}
         rows = [(0.5, 0.25, layer) for layer in range(3)]
-        self.check(["<3 x float>"], body, rows, dict(views), lambda *at: [it + 256 * at[2] for it in around(3, 3, 1)])
+        self.check(["<3 x float>"], body, rows, views, lambda *at: [it + 256 * at[2] for it in around(3, 3, 1)])
 
 
 class Comparisons(Textured):
@@ -226,10 +242,10 @@ class Comparisons(Textured):
             return [reference < it for it in texels + around(1, 8 * u - 1, 8 * v - 1)] + nearest(0, u, v)
 
         rows = [(*it, reference) for reference in (0.1, 40, 4120, 8200) for it in QUADS]
-        views = {"t1": plane(levels=3), "s0": LESS, "s1": POINT}
-        self.check(["<2 x float>", "float"], body, rows, dict(views), expect)
+        views: Views = {"t1": plane(levels=3), "s0": LESS, "s1": POINT}
+        self.check(["<2 x float>", "float"], body, rows, views, expect)
 
     def test_also_before_handles_have_properties(self) -> None:
         body = f"{BOUND}float <- call float @.samplecmplevelzero({AT}, float 35.0, {ZERO})"
         rows, views = [centres(*it) for it in INNER], {"t1": plane(), "s0": LESS}
-        self.check(["<2 x float>"], body, rows, dict(views), lambda *at: [nearest(0, *at)[0] > 35], "", dxil_target(0))
+        self.check(["<2 x float>"], body, rows, views, lambda *at: [nearest(0, *at)[0] > 35], "", dxil_target(0))

@@ -76,7 +76,11 @@ class Shapes(Textured):
                 rows = [(*it, n % 4) for n, it in enumerate(places([4, *size[1:]]))]
                 views = {"t1": Texture(shape, size, ramp, levels=4)}
                 self.check(
-                    [at, "i32"], body, rows, views, lambda x, *rest: ramp(rest[-1], x + 1, *rest[:-1]) + ramp(0, x, *rest[:-1])
+                    [at, "i32"],
+                    body,
+                    rows,
+                    views,
+                    lambda x, *rest: ramp(rest[-1], x + 1, *rest[:-1]) + ramp(0, x, *rest[:-1]),
                 )
 
     def test_a_store_to_a_multisampled_texture_writes_its_first_sample(self) -> None:
@@ -138,14 +142,21 @@ class Elements(Textured):
 
     def test_sixteen_bits(self) -> None:
         table: list[tuple[str, str, Numbers, str, Numbers, Numbers]] = [
-            ("<3 x half>", "float", [1.5, -2, 2048], "fadd {} %old, splat (half 1.0)", [1.5, -2, 2048], [2.5, -1, 2048]),
+            (
+                "<3 x half>",
+                "float",
+                [1.5, -2, 2048],
+                "fadd {} %old, splat (half 1.0)",
+                [1.5, -2, 2048],
+                [2.5, -1, 2048],
+            ),
             ("<2 x i16>", "sint", [-7, 32767], "add {} %old, splat (i16 1)", [-7, 32767], [-6, -32768]),
             ("<2 x i16>", "uint", [65535, 40000], "add {} %old, splat (i16 1)", [-1, -25536], [0, 40001]),
         ]
         targets = [dxil_target(0), dxil_target(6), dxil_target(6, native_16_bit=True)]
         for (element, format_, old, update, loaded, new), target in itertools.product(table, targets):
             with self.subTest(element, format=format_, target=target):
-                image = Texture(Shape.PLANE, (4, 4), lambda *_, old=old: list(old), format_=format_)  # type: ignore[misc]
+                image = Texture(Shape.PLANE, (4, 4), lambda *_, old=old: list(old), format_=format_)
                 self.check_update(element, image, update.format(element), loaded, target=target)
                 self.assertEqual(list(image.texels.values()), [new] * 16)
 
@@ -162,7 +173,7 @@ class Elements(Textured):
         for element, code, old, update, new in table:
             with self.subTest(element):
                 words = as_words(code, old)
-                image = Texture(Shape.PLANE, (4, 4), lambda *_, words=words: words, format_="uint")  # type: ignore[misc]
+                image = Texture(Shape.PLANE, (4, 4), lambda *_, words=words: words, format_="uint")
                 self.check_update(element, image, update, old)
                 self.assertEqual(list(image.texels.values()), [as_words(code, new)] * 16)
 
@@ -204,7 +215,7 @@ class Elements(Textured):
         for element, value, old, new in table:
             with self.subTest(element):
                 handle = texture(element, writable=True)
-                image = Texture(Shape.PLANE, (4, 4), lambda *_, old=old: list(old), format_="uint")  # type: ignore[misc]
+                image = Texture(Shape.PLANE, (4, 4), lambda *_, old=old: list(old), format_="uint")
                 body = f"""{bind("%t", handle, 1)}
                     %texel = call ptr @.getpointer({handle} %t, <2 x i32> %a)
                     %second = getelementptr inbounds {element}, ptr %texel, i32 0, i32 1

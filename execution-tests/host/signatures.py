@@ -11,7 +11,14 @@ from .program import Program, tags
 INDEXED_TAG, USED_TAG = 2, 3
 RECORD, RECORD_BYTES = "<4xIIIIiBB2xI", 32
 # The overload that moves each of DXIL's component types, and whether it is signed.
-TYPES = {2: ("i16", True), 3: ("i16", False), 4: ("i32", True), 5: ("i32", False), 8: ("half", True), 9: ("float", True)}
+TYPES = {
+    2: ("i16", True),
+    3: ("i16", False),
+    4: ("i32", True),
+    5: ("i32", False),
+    8: ("half", True),
+    9: ("float", True),
+}
 
 
 class Record(NamedTuple):

@@ -114,7 +114,7 @@ def implicit_level(at: Lookup, quad: Quad) -> float:
 
 
 def sample(code: int, overload: str, *operands: Any) -> list[int]:
-    quad, handle, sampler, *rest = operands if code in DERIVATIVE_OPS else (None, *operands)
+    quad, (handle, sampler, *rest) = operands[0], operands[code in DERIVATIVE_OPS :]
     at = lookup(handle, sampler, rest[:4], [offset(it, 4) for it in rest[4:7]], code in (64, 65))
     extra = [0.0 if it == ABSENT else FLOAT.decode(it) for it in rest[7:]]
     levels: dict[int, Callable[[], float]] = {

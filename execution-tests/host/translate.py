@@ -182,7 +182,8 @@ class Translation:
         for index in operands[2:]:
             steps += f" + {semantics.signed_formula(self.value(index), width(typed(index)[0]))}"
             steps += f" * {len(scalars(type_))}" if index is operands[2] or not is_scalar(type_) else ""
-            type_ = next(iter(members(type_)), type_)
+            # An array of no elements is one of resources, without a bound.
+            type_ = next(iter(members(type_.replace("[0 x", "[1 x"))), type_)
         return f"({base}[0], {base}[1]{steps})"
 
     def helper(self, make: Callable[..., object], *key: object) -> str:

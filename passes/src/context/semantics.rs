@@ -170,6 +170,11 @@ pub fn read<'a>(
     place(&mut interface.entry, target).map(|()| Some(interface))
 }
 
+pub fn has_16_bit_elements(view: View<'_>, target: Target) -> bool {
+    let interfaces = view.definitions().filter_map(|it| read(view, target, it).ok().flatten());
+    interfaces.flat_map(|it| it.entry.signatures.0).flatten().any(|it| it.ty.bits() == 16)
+}
+
 fn read_element(id: u32, node: Metadata<'_>) -> Option<Element> {
     let [ref head @ .., _used, _indexed, stream] = record::<13>(node)?;
     Some(Element { stream: stream.as_u32()?, ..read_head(id, head)? })

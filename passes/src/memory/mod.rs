@@ -24,9 +24,9 @@ pub use alias_sets::{AliasSet, Space};
 use dxil::Kind;
 pub use lower::run as lower;
 
-use crate::context::Context;
 use crate::context::resource::HandleType;
 use crate::context::target::NATIVE_16_BIT_FLAG;
+use crate::context::{Context, semantics};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::{Intrinsic, Module, Type, TypeKind, Value};
 
@@ -67,7 +67,8 @@ fn has_16_bits(ty: Type<'_>) -> bool {
 }
 
 /// Turns on native 16-bit types if a buffer or an exported or imported function has 16-bit numbers.
-/// Emulation works only for values that stay inside the shader.
+/// Emulation works only for values that stay inside the shader. A signature's 16-bit elements stay
+/// of minimum precision, or a stage would not link with one that lacks such a buffer.
 pub fn choose_native_16_bit(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let shows_16_bits = |function| {
@@ -91,7 +92,11 @@ pub fn choose_native_16_bit(module: &mut Module, cx: &Context) -> Outcome {
         };
         let mut live = b.functions().filter(|f| !f.is_declaration() || !f.calls().is_empty());
         let target = cx.target(**b)?;
-        if target.model >= 2 && !target.minimum_precision && live.any(shows_16_bits) {
+        if target.model >= 2
+            && !target.minimum_precision
+            && live.any(shows_16_bits)
+            && !semantics::has_16_bit_elements(**b, target)
+        {
             b.set_module_flag(NATIVE_16_BIT_FLAG);
         }
         Ok(())
