@@ -247,5 +247,6 @@ class Comparisons(Textured):
 
     def test_also_before_handles_have_properties(self) -> None:
         body = f"{BOUND}float <- call float @.samplecmplevelzero({AT}, float 35.0, {ZERO})"
-        rows, views = [centres(*it) for it in INNER], {"t1": plane(), "s0": LESS}
+        rows = [centres(*it) for it in INNER]
+        views: Views = {"t1": plane(), "s0": LESS}
         self.check(["<2 x float>"], body, rows, views, lambda *at: [nearest(0, *at)[0] > 35], "", dxil_target(0))
