@@ -1,5 +1,7 @@
 //! The ops that read a stage's inputs and write its outputs.
 
+use std::collections::hash_map::Entry;
+
 use dxil::ComponentType;
 use dxil::ops::Opcode;
 use dxil::signature::{Semantic, Side};
@@ -63,14 +65,14 @@ impl<'a> Lowering<'a, '_> {
     fn columns(&self, call: Value<'a>, side: Side) -> Fallible<Columns<'a>> {
         let (b, function, mut interfaces) =
             (self.b, call.block().function(), self.interfaces.borrow_mut());
-        if !interfaces.contains_key(&function) {
-            let interface = semantics::read(**b, self.target, function)?;
-            interfaces.insert(
-                function,
-                interface.ok_or_else(|| error!("only an entry point has inputs and outputs"))?,
-            );
-        }
-        let columns = interfaces[&function].columns(**b, self.target, call, side)?;
+        let interface = match interfaces.entry(function) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(
+                semantics::read(**b, self.target, function)?
+                    .ok_or_else(|| error!("only an entry point has inputs and outputs"))?,
+            ),
+        };
+        let columns = interface.columns(**b, self.target, call, side)?;
         if columns.ty.bits() == 16 && !self.target.native_16_bit {
             b.set_module_flag(MINIMUM_PRECISION_FLAG);
         }
