@@ -1,13 +1,16 @@
 """Signatures are packed as DXC packs them, so that a stage of ours links with one of its own."""
 
 import shutil
+import tempfile
 import unittest
+from pathlib import Path
 from random import Random
 
 from harness import Modules
 from host.container import parts
+from host.signatures import Element, Interface
 from host.tools import Failure, run
-from stages import DECLARATION, MODES, stage
+from stages import DECLARATION, MODES, TYPES, stage
 
 SYSTEM_VALUES = ["float4 SV_Position", "uint SV_RenderTargetArrayIndex", "uint SV_ViewportArrayIndex"]
 GENERATED_VALUES = ["bool SV_IsFrontFace", "uint SV_PrimitiveID", "uint SV_SampleIndex"]
@@ -50,21 +53,30 @@ def writing_zeros(elements: list[str]) -> str:
     return "\n".join(lines)
 
 
+def placed(container: Path) -> list[Element]:
+    """DXC's metadata has `bool` where its parts, and our metadata, have `uint`."""
+    interface = Interface(container)
+    elements = interface.inputs.elements + interface.outputs.elements
+    return [it._replace(type=TYPES["uint"]) if it.type == TYPES["bool"] else it for it in elements]
+
+
 @unittest.skipUnless(shutil.which("dxc"), "dxc is not on PATH, so no signature is compared with its own")
 class BesideDxc(Modules):
     def check(self, elements: list[str], is_for_pixels: bool, is_native: bool) -> None:
         name, part, profile = ("pixel", "ISG1", "ps_6_6") if is_for_pixels else ("vertex", "OSG1", "vs_6_6")
         sides = (elements, [], "") if is_for_pixels else ([], elements, writing_zeros(elements))
-        hlsl = self.compile(stage(name, [], [], "")).with_name("theirs.hlsl")
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        hlsl, theirs = folder / "theirs.hlsl", folder / "theirs.dxil"
         hlsl.write_text(as_hlsl(elements, is_for_pixels, NATIVE_NAMES if is_native else MINIMUM_NAMES))
         try:
-            run("dxc", "-T", profile, *["-enable-16bit-types"] * is_native, hlsl, "-Fo", hlsl.with_suffix(".dxil"))
+            run("dxc", "-T", profile, *["-enable-16bit-types"] * is_native, hlsl, "-Fo", theirs)
         except Failure:
             with self.assertRaisesRegex(Failure, "does not fit the signature"):
                 self.compile(stage(name, *sides, 6, is_native))
             return
         ours = self.compile(stage(name, *sides, 6, is_native))
-        self.assertEqual(parts(ours.read_bytes())[part], parts(hlsl.with_suffix(".dxil").read_bytes())[part])
+        self.assertEqual(parts(ours.read_bytes())[part], parts(theirs.read_bytes())[part])
+        self.assertEqual(placed(ours), placed(theirs))
 
     def test_random_signatures(self) -> None:
         for seed in range(SIGNATURES):
