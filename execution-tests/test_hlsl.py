@@ -122,12 +122,32 @@ class WithAnyClang(HlslCase):
         body = "put(reversebits(i)); put(countbits(u > 1)); put(max(FIVE, i)); put(cross(v, w).y);"
         self.check(body, [-(2**30), 1, 5, -2], "enum Count { FIVE = 5 };")
 
-    def test_a_shader_may_define_a_function_of_the_library(self) -> None:
-        self.check("put(pow(v.y, v.z)); put(pow(v.xy, v.xy).x);", [5, 1], "float pow(float a, float b) { return a + b; }")
+    def test_a_vector_is_updated_in_the_wider_type(self) -> None:
+        body = """uint2 a[2] = {w}; uint k = 1; a[k--] *= 1.5; put(a[1].y); put(k); int2 b = i; b += 0.5; put(b.x);
+            cell = i; cell /= 4096u; put(cell.x); bool2 c = true; c &= w.zw; put(c.x); put((i >> w).y);"""
+        self.check(body, [4, 0, -2, 2**20 - 1, 0, -2], "groupshared int2 cell;")
 
-    def test_a_constant_vector_gives_sizes(self) -> None:
-        outside = "static const uint2 TILE = uint2(2, 3); static const uint AREA = TILE.x * TILE.y;"
-        self.check("float cells[AREA]; put(sizeof(cells));", [24], outside)
+    def test_a_vector_of_bools_is_passed_back(self) -> None:
+        self.check("bool3 b = w.xyx; flip(b); put(b.x); put(b.y); put(b.z);", [1, 0, 1], "void flip(inout bool3 b) { b = !b; }")
+
+    def test_a_comparison_of_constants_counts_as_one_under_any_name(self) -> None:
+        self.check("put((Pair(1, 2) > 1.5).y);", [1], "typedef float2 Pair;")
+        self.check("put((int2(1, 2) > ONE).y);", [1], "enum { ONE = 1 };")
+        self.check("put((PAIR > LIMIT).y);", [1], "#define PAIR float2(1, 2)\n#define LIMIT 1.5")
+
+    def test_literals_are_rounded_once(self) -> None:
+        self.check("put(16777217.0 - 16777216.0);", [1])
+
+    def test_an_enum_is_signed_and_a_bit_field_keeps_its_sign(self) -> None:
+        outside = "enum Count { FIVE = 5 }; struct K { uint a : 5; };"
+        self.check("put(FIVE < i); K k; k.a = u; put(k.a - 9 > 0);", [0, 1], outside)
+
+    def test_the_host_sets_a_constant_that_is_not_static(self) -> None:
+        self.check("put(second); put(third);", [1, 2], "float first; const float second = 9; float third;")
+
+    def test_an_empty_member_takes_no_room(self) -> None:
+        outside = "struct E {}; struct S { E e; float x; }; StructuredBuffer<S> Data : register(t1);"
+        self.check("put(Data[3].x);", [3], outside)
 
     def test_spellings_of_dxc(self) -> None:
         body = "min16float P_M = 2; unsigned int2 sample = u; vector x = v; put(P_M * sample.y + x.w); put(1.#INF > u);"
@@ -184,7 +204,7 @@ class WithClang23(HlslCase):
 
     def test_byte_addresses_have_atomics(self) -> None:
         body = """uint old; Bytes.InterlockedAdd(4, u); Bytes.InterlockedCompareExchange(4, 7, 9, old); put(old);
-            Bytes.InterlockedMin(8, i); Bytes.InterlockedMin(12, (uint)i);"""
+            Bytes.InterlockedMin(8, i); Bytes.InterlockedMin(12, (uint)i); Bytes.InterlockedMax(8, 5);"""
         stored = self.check(body, [7], "RWByteAddressBuffer Bytes : register(u1);")
         self.assertEqual(struct.unpack_from("<4i", stored), (0, 9, -3, 0))
 

@@ -96,7 +96,7 @@ struct __parts<T, typename __only_if<__is_arithmetic(T), void>::type> {
   typedef T scalar;
   enum { rows = 0, columns = 0 };
 };
-template <typename T> struct __parts<T, typename __only_if<__is_enum(T), void>::type> : __parts<__decltype((T)0 + 0)> {};
+template <typename T> struct __parts<T, typename __only_if<__is_enum(T), void>::type> : __parts<__underlying_type(T)> {};
 template <typename T, int N> struct __parts<vector<T, N>, void> {
   typedef T scalar;
   enum { rows = N == 1 ? 0 : N, columns = 0 };

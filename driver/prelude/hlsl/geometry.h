@@ -126,3 +126,10 @@ template <typename T> T __increment(inout T value, int by, bool givesNew) {
   if (givesNew) return value;
   return old;
 }
+
+//: __update __updated
+template <typename Operation, typename A, typename B, typename T = __common<__as_number, A, B> >
+A __updated(A value, B other) { return (A)Operation::apply((T)value, P_AS(T, other)); }
+template <typename Operation, typename A, typename B> A __update(inout A value, B other) {
+  return value = __updated<Operation, A>(value, other);
+}

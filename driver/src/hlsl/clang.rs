@@ -20,15 +20,14 @@ pub const HOW_TO_GET_23: &str = "install clang 23 with `scripts/setup`, or with 
 const VERSIONS: std::ops::Range<u32> = 22..32;
 
 /// Where they differ from dxc's, clang's warnings would fail a shader under -WX.
-const WARNINGS: [&str; 9] = [
+const WARNINGS: [&str; 8] = [
     "-Wno-conversion",
     "-Wno-hlsl-dxc-compatability",
     "-Wno-hlsl-implicit-binding",
     "-Wno-hlsl-extensions",
     "-Wno-unknown-attributes",
     "-Wno-microsoft",
-    "-Wno-vla",
-    "-Wno-gnu-folding-constant",
+    "-Wno-c++11-narrowing",
     "-Wno-nonportable-include-path",
 ];
 
@@ -70,6 +69,8 @@ pub fn run(
     clang.args(["-hlsl-no-stdinc", "-Xclang", "-include", "-Xclang"]).arg(header.path());
     // Clang's optimizer would move code across barriers and out of waves.
     clang.args(["-Xclang", "-disable-llvm-passes"]);
+    // With the ends of lifetimes, each `break` and `return` would go through a switch.
+    clang.args(["-Xclang", "-disable-lifetime-markers"]);
     // The prelude reads the handle of a byte-address buffer.
     clang.args(["-Xclang", "-fno-access-control"]);
     clang.args(WARNINGS.iter().flat_map(|warning| ["-Xclang", warning]));

@@ -110,6 +110,9 @@ impl<'a> Source<'a> {
             quirks::check_entry(view, cx, self.options.entry())
         })?;
         let adapted = self.adapted.borrow();
+        let warnings =
+            adapted.iter().flat_map(|it| &it.warnings).filter(|_| !self.options.no_warnings);
+        warnings.for_each(|warning| cx.warn(self.quote_line(warning.clone())));
         let mut keywords = adapted.as_ref().map(|it| it.keywords.clone()).unwrap_or_default();
         keywords.has_precise |= self.options.ieee_strict;
         mends::apply(module, &keywords, self.options.level.as_deref() != Some("d"))

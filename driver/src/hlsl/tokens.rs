@@ -119,6 +119,12 @@ impl Tokens {
         self.0.iter().map(|token| token.text.as_str())
     }
 
+    /// The tokens from `at` to the end of its line.
+    pub fn texts_of_line(&self, at: usize) -> impl Iterator<Item = &str> {
+        let line = self.0[at..].iter().take_while(move |token| token.line == self.0[at].line);
+        line.map(|token| token.text.as_str())
+    }
+
     pub fn has(&self, test: impl FnMut(&str) -> bool) -> bool {
         self.texts().any(test)
     }

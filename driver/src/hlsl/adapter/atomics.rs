@@ -3,7 +3,7 @@
 
 use super::types::{Shape, component};
 use crate::hlsl::edits::Edits;
-use crate::hlsl::tokens::{Tokens, is_word};
+use crate::hlsl::tokens::{Tokens, is_number, is_word};
 use crate::hlsl::tree::{Node, Tree};
 
 #[rustfmt::skip]
@@ -36,6 +36,9 @@ fn call_function(tokens: &Tokens, method: usize, edits: &mut Edits) -> Option<()
         // The value's type says whether the comparison is signed.
         "Min" | "Max" => {
             let value = tokens.spell(comma + 1..commas.next().or(tokens.partner(method + 1))?);
+            // A literal is unsigned here, unless it has a minus sign.
+            let is_literal = !value.contains(' ') && is_number(&value);
+            let value = if is_literal { "0u" } else { &value };
             format!("typename ::hlsl::__signed_like<{word}, __decltype(+({value}))>::type")
         }
         _ => word.to_owned(),

@@ -128,3 +128,18 @@ pub fn refuse_casts(tokens: &Tokens, tree: &Tree<'_>) -> Fallible {
     }
     Ok(())
 }
+
+/// Clang computes with a short unsigned field as an `int`, as C does.
+pub fn keep_unsigned(tree: &Tree<'_>, edits: &mut Edits) {
+    for field in tree.of_kind(&["MemberExpr"]).filter(|it| it.says("bitfield")) {
+        let is_unsigned = Shape::of(field).is_some_and(|shape| shape.scalar == "uint");
+        let mut user = field.parent();
+        while user.kind() == "ParenExpr" {
+            user = user.parent();
+        }
+        if let Some(range) = field.range().filter(|_| is_unsigned && user.says("<LValueToRValue>"))
+        {
+            edits.wrap(range, "((uint)", ")");
+        }
+    }
+}

@@ -23,6 +23,23 @@ pub fn may_be_folded(tokens: &Tokens, options: &HlslOptions) -> bool {
         let names = it.names.into_iter().filter(is_given).map(|name| tokens.text(name));
         if is_scalar { &mut scalars } else { &mut vectors }.extend(names);
     }
+    for at in tokens.all() {
+        let rest = || (at..).map(|at| tokens.text(at)).take_while(|it| !matches!(*it, "" | ";"));
+        let words = |end| rest().take_while(move |&it| it != end).filter(|it| is_word(it));
+        match tokens.text(at) {
+            "enum" => scalars.extend(words("}")),
+            "template" => vectors.extend(words(">").filter(|it| shape(it).is_none())),
+            "typedef" => vectors.extend(rest().last()),
+            "using" => vectors.push(tokens.text(at + 1)),
+            "define" => {
+                let line = || tokens.texts_of_line(at + 1);
+                let has_vector = line()
+                    .any(|it| vectors.contains(&it) || shape(it).is_some_and(Shape::is_vector));
+                if has_vector { &mut vectors } else { &mut scalars }.push(tokens.text(at + 1));
+            }
+            _ => {}
+        }
+    }
     let is_vector = |at: usize| {
         let text = tokens.text(at);
         vectors.contains(&text)

@@ -11,7 +11,7 @@ pub fn add_one(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
 
 fn rewrite(tokens: &Tokens, node: Node<'_>, edits: &mut Edits) -> Option<()> {
     let operand = node.child(0).filter(|_| node.child(1).is_none())?;
-    Shape::of(operand).filter(|shape| shape.lanes > 0)?;
+    let shape = Shape::of(operand).filter(|shape| shape.lanes > 0)?;
     let range = operand.range()?;
     let is_prefix = node.start() + 1 == range.start;
     let operator = if is_prefix { node.start() } else { range.end };
@@ -21,6 +21,7 @@ fn rewrite(tokens: &Tokens, node: Node<'_>, edits: &mut Edits) -> Option<()> {
         _ => return None,
     };
     edits.replace(operator, "");
-    edits.wrap(range, "::hlsl::__increment(", format!(", {step}, {is_prefix})"));
+    let call = format!("::hlsl::__increment< {} >(", shape.spell_with(shape.scalar));
+    edits.wrap(range, call, format!(", {step}, {is_prefix})"));
     Some(())
 }

@@ -36,6 +36,25 @@ fn integer(text: &str) -> Option<u64> {
     }
 }
 
+/// Whether the arithmetic of literals that begins at `at` may give another float in 64 bits.
+fn rounds_twice(tokens: &Tokens, at: usize) -> bool {
+    let mut texts = (at..).map(|at| tokens.text(at)).filter(|text| !matches!(*text, "(" | ")"));
+    let [left, operator, right, next, third] = [(); 5].map(|()| texts.next().unwrap_or_default());
+    let (Ok(x), Ok(y)) = (left.parse::<f64>(), right.parse::<f64>()) else { return false };
+    let apply = |x: f64, y: f64| match operator {
+        "+" => Some(x + y),
+        "-" => Some(x - y),
+        "*" => Some(x * y),
+        "/" => Some(x / y),
+        _ => None,
+    };
+    let round = |value: f64| f64::from(value as f32);
+    let Some((wide, narrow)) = apply(x, y).zip(apply(round(x), round(y))) else { return false };
+    let goes_on = ARITHMETIC.contains(&next) && is_plain(third);
+    (integer(left).is_none() || integer(right).is_none())
+        && round(narrow) != if goes_on { wide } else { round(wide) }
+}
+
 pub fn may_change(tokens: &Tokens, options: &HlslOptions) -> bool {
     let has = |test: fn(Shape) -> bool| {
         tokens.has(|text| Shape::of_name(text, options).is_some_and(test))
@@ -49,6 +68,7 @@ pub fn may_change(tokens: &Tokens, options: &HlslOptions) -> bool {
         match (integer(tokens.text(at)), operator, integer(other)) {
             (Some(value), ..) if is_large(value) => true,
             _ if has_64_bits && ARITHMETIC.contains(&operator) && is_plain(other) => true,
+            _ if rounds_twice(tokens, at) => true,
             (Some(_), "<<" | ">>", None) => is_word(other),
             (Some(value), "<<", Some(count)) => is_large(value << count.min(32)),
             (Some(value), "*", Some(factor)) => is_large(value.saturating_mul(factor)),
@@ -67,6 +87,7 @@ pub fn adopt_types(tokens: &Tokens, tree: &Tree<'_>, options: &HlslOptions, edit
         let is_operation = node.kind() == "BinaryOperator"
             && !matches!(node.operator(), "=" | "," | "&&" | "||" | "<<" | ">>");
         match node.kind() {
+            _ if literals.fold(node).is_some() => {}
             _ if CASTS.iter().any(|cast| node.says(cast)) => {
                 if let Some((operand, shape)) = node.child(0).zip(Shape::of(node)) {
                     literals.widen(operand, shape);
@@ -108,6 +129,26 @@ impl Literals<'_> {
         };
         let parts: Option<Vec<_>> = node.children().skip(skipped).map(|it| self.of(it)).collect();
         parts.map(|parts| parts.concat())
+    }
+
+    /// Arithmetic of float literals has 64 bits, and is rounded once.
+    fn fold(&mut self, node: Node<'_>) -> Option<()> {
+        let is_float = Shape::of(node)?.scalar == "float";
+        let mut user = node.parent();
+        while user.kind() == "ParenExpr" {
+            user = user.parent();
+        }
+        // A cast to 64 bits is left to `widen`.
+        let is_widened = CASTS.iter().any(|cast| user.says(cast)) && Shape::of(user)?.bits() == 64;
+        let is_whole = self.of(user).is_none() || user.kind().ends_with("CastExpr");
+        if node.kind() != "BinaryOperator" || !is_float || is_widened || !is_whole {
+            return None;
+        }
+        for literal in self.of(node)?.into_iter().filter(|it| it.kind() == "FloatingLiteral") {
+            self.edits.replace(literal.start(), format!("{}L", self.tokens.text(literal.start())));
+        }
+        self.cast(node, "float");
+        Some(())
     }
 
     fn widen(&mut self, operand: Node<'_>, to: Shape) {

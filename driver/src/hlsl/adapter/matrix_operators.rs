@@ -1,6 +1,8 @@
 //! Clang has few operators for matrices. Where it refuses one, the prelude's `__each` applies it to
 //! each element. A comparison gives a matrix of `int`, since clang's IR for one of `bool` is invalid.
 
+use std::ops::Range;
+
 use super::types::Shape;
 use crate::hlsl::edits::Edits;
 use crate::hlsl::tokens::Tokens;
@@ -13,6 +15,11 @@ const OPERATIONS: [(&str, &str); 16] = [
     ("!=", "unequal"), ("<", "less"), (">", "greater"), ("<=", "at_most"), (">=", "at_least"),
 ];
 
+/// The prelude's type for an operator.
+pub fn operation(operator: &str) -> Option<String> {
+    OPERATIONS.iter().find(|it| it.0 == operator).map(|(_, name)| format!("::hlsl::__each_{name}"))
+}
+
 pub fn call_functions(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
     tree.of_kind(&["RecoveryExpr"]).for_each(|node| _ = call_function(tokens, node, edits));
 }
@@ -20,10 +27,7 @@ pub fn call_functions(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
 fn call_function(tokens: &Tokens, node: Node<'_>, edits: &mut Edits) -> Option<()> {
     let shapes: Vec<_> = node.children().map(Shape::of).collect::<Option<_>>()?;
     let matrix = shapes.iter().find(|shape| shape.is_matrix())?;
-    let function = |operator: &str| {
-        let (_, name) = OPERATIONS.iter().find(|it| it.0 == operator)?;
-        Some(format!("::hlsl::__each< ::hlsl::__each_{name}>("))
-    };
+    let function = |operator: &str| Some(format!("::hlsl::__each< {}>(", operation(operator)?));
     let (first, whole) = (node.child(0)?.range()?, node.range()?);
     let Some(second) = node.child(1) else {
         let (operator, other) = match tokens.before(first.start) {
@@ -45,11 +49,16 @@ fn call_function(tokens: &Tokens, node: Node<'_>, edits: &mut Edits) -> Option<(
         edits.replace(first.end, ",");
         edits.wrap(first.start..second.end, call, ")");
     } else {
-        // The destination is written twice, so it must do nothing itself.
-        let is_plain = !first.clone().any(|at| matches!(tokens.text(at), "(" | "++" | "--" | "="));
+        let is_plain = has_no_effect(tokens, first.clone());
         let call = function(operator.strip_suffix('=')?).filter(|_| is_plain)?;
         edits.replace(first.end, "=");
         edits.wrap(second, format!("{call}{},", tokens.spell(first)), ")");
     }
     Some(())
+}
+
+/// Whether an expression may be written twice.
+pub fn has_no_effect(tokens: &Tokens, mut expression: Range<usize>) -> bool {
+    !expression
+        .any(|at| matches!(tokens.text(at), "(" | "++" | "--") || tokens.text(at).ends_with('='))
 }

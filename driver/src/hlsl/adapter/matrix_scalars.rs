@@ -55,11 +55,10 @@ fn narrower_matrix(node: Node<'_>) -> Option<(Node<'_>, String)> {
     let mut operands = [node.child(0)?.written(), node.child(1)?.written()];
     operands.sort_by_key(|&it| Shape::of(it).map(Shape::is_matrix));
     let [scalar, matrix] = [Shape::of(operands[0])?, Shape::of(operands[1])?];
-    let rank = |it: Shape| (it.is_float(), it.bits(), it.scalar.starts_with('u'));
     // A literal takes the size of what it meets.
     let is_wider = match operands[0].bare().kind().ends_with("Literal") {
         true => scalar.is_float() && !matrix.is_float(),
-        false => rank(scalar) > rank(matrix),
+        false => scalar.rank() > matrix.rank(),
     };
     let computes = !matches!(node.operator(), "=" | ",") && scalar.lanes == 0 && matrix.is_matrix();
     (computes && is_wider).then(|| (operands[1], matrix.spell_with(scalar.scalar)))

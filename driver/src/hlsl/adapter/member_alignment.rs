@@ -1,8 +1,10 @@
 //! Clang packs a struct without gaps. dxc aligns each member to its scalar's size, which shows
 //! where scalars of several sizes meet.
 
+use llvm::diagnostic::Fallible;
+
 use super::bit_fields::{are_declared, is_bit_field};
-use super::declarations::structs;
+use super::declarations::{structs, types_holding};
 use super::types::Shape;
 use crate::hlsl::HlslOptions;
 use crate::hlsl::edits::Edits;
@@ -37,4 +39,39 @@ pub fn align(tokens: &Tokens, options: &HlslOptions, edits: &mut Edits) {
             }
         }
     }
+}
+
+/// A member whose struct is empty takes no room with dxc, and a byte with clang.
+pub fn hide_empty(tokens: &Tokens, edits: &mut Edits) -> Fallible {
+    let (mut empty, mut with_arrays) = (Vec::new(), Vec::new());
+    for it in structs(tokens) {
+        let mut is_empty = it.name.is_some_and(|name| {
+            let is_base = |&at: &usize| is_word(tokens.text(at)) && tokens.text(at) != "public";
+            (name + 1..it.body).filter(is_base).all(|at| empty.contains(&tokens.text(at)))
+        });
+        for field in it.fields(tokens) {
+            if empty.contains(&tokens.text(field.ty.end - 1)) {
+                for name in field.names {
+                    match tokens.text(name + 1) {
+                        "[" => with_arrays.push(it.body),
+                        _ => edits.append(name, "[[no_unique_address]]"),
+                    }
+                }
+            } else {
+                is_empty = false;
+            }
+        }
+        empty.extend(it.name.filter(|_| is_empty).map(|name| tokens.text(name)));
+    }
+    // Nothing hides an array.
+    let holders = types_holding(tokens, |it| with_arrays.contains(&it.body));
+    let is_stored = |&at: &usize| {
+        let user = tokens.text(at.wrapping_sub(2));
+        user.ends_with("StructuredBuffer") || matches!(user, "Load" | "Store" | "sizeof")
+    };
+    tokens.find(|text| holders.contains(&text)).find(is_stored).map_or(Ok(()), |at| {
+        Err(tokens
+            .error(at, "clang gives a size to the array of empty structs in this type, unlike dxc")
+            .help("leave that member out"))
+    })
 }

@@ -9,6 +9,7 @@ mod bit_fields;
 mod bools;
 mod const_methods;
 mod declarations;
+mod host_constants;
 mod increments;
 mod keywords;
 mod literals;
@@ -25,7 +26,7 @@ mod short_circuits;
 mod spellings;
 mod thread_ids;
 mod types;
-mod vector_constants;
+mod vector_operands;
 
 use dxil_passes::dialects::clang_hlsl::mends::Keywords;
 use llvm::diagnostic::{Diagnostic, Fallible};
@@ -42,6 +43,7 @@ pub struct Adapted {
     /// What the tokens no longer say.
     pub keywords: Keywords,
     pub order: Order,
+    pub warnings: Vec<Diagnostic>,
     /// Whether clang has an error that no rewrite answers.
     pub is_refused: bool,
     is_changed: bool,
@@ -51,8 +53,9 @@ impl Adapted {
     /// Makes the rewrites that need only tokens.
     pub fn new(tokens: Tokens, options: &HlslOptions) -> Fallible<Self> {
         let order = if options.row_major { Order::Rows } else { Order::Columns };
-        let keywords = Keywords::default();
-        let mut it = Self { tokens, keywords, order, is_refused: false, is_changed: false };
+        let (keywords, warnings) = (Keywords::default(), Vec::new());
+        let mut it =
+            Self { tokens, keywords, order, warnings, is_refused: false, is_changed: false };
         it.rewrite(|it, edits| {
             it.keywords = keywords::take_out(&it.tokens, edits);
             Ok(())
@@ -71,7 +74,11 @@ impl Adapted {
         })?;
         it.rewrite(|it, edits| {
             loop_bounds::count_rounds(&it.tokens, edits);
-            Ok(())
+            spellings::signed_enums(&it.tokens, edits);
+            member_alignment::hide_empty(&it.tokens, edits)?;
+            it.warnings = host_constants::drop_const(&it.tokens, edits);
+            host_constants::refuse_in_namespaces(&it.tokens)?;
+            host_constants::refuse_short_matrices(&it.tokens, options)
         })?;
         it.rewrite(|it, edits| {
             spellings::infinity(&it.tokens, edits);
@@ -92,8 +99,6 @@ impl Adapted {
         const_methods::mark(&self.tokens, messages, &mut edits);
         matrix_operators::call_functions(&self.tokens, tree, &mut edits);
         increments::add_one(&self.tokens, tree, &mut edits);
-        vector_constants::mark(&self.tokens, messages, &mut edits);
-        overloads::prefer_own(&self.tokens, messages, &mut edits);
         overloads::avoid_truncation(&self.tokens, tree, &mut edits);
         let is_changed = !edits.is_empty();
         edits.apply(&mut self.tokens);
@@ -106,6 +111,8 @@ impl Adapted {
                 matrix_loads::read_by_rows(tokens, tree, edits);
             }
             bit_fields::refuse_casts(tokens, tree)?;
+            bit_fields::keep_unsigned(tree, edits);
+            vector_operands::convert_late(tokens, tree, edits);
             bools::count_as_numbers(tree, edits);
             matrix_scalars::convert_first(tokens, tree, edits)?;
             matrix_rows::index_components(tokens, tree, edits);
@@ -158,6 +165,7 @@ pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
         || bools::may_be_folded(tokens, options)
         || matrix_rows::may_be_swizzled(tokens)
         || matrix_scalars::may_meet(tokens)
+        || vector_operands::may_meet(tokens, options)
         || matrix_loads::may_be_there(tokens)
         || (options.language_year() <= 2021 && literals::may_change(tokens, options))
         || (options.language_year() < 2021 && short_circuits::may_skip_effects(tokens))

@@ -1,33 +1,11 @@
-//! Calls that dxc resolves, and clang finds ambiguous.
+//! Clang calls a call ambiguous if each overload is the better for some argument. dxc takes the one
+//! that cuts no vector short, so the arguments are cast to that one's types.
 
 use super::types::Shape;
 use crate::hlsl::edits::Edits;
-use crate::hlsl::messages::subject;
 use crate::hlsl::tokens::Tokens;
 use crate::hlsl::tree::{Node, Tree};
 
-/// A shader may define a function of the library anew. `::name` then finds only the shader's.
-pub fn prefer_own(tokens: &Tokens, messages: &str, edits: &mut Edits) {
-    let lines: Vec<_> = messages.lines().collect();
-    for report in lines.chunk_by(|_, next| !next.contains("error: ")) {
-        let Some((call, text)) = subject(report[0]) else { continue };
-        let candidates = report.iter().filter(|line| line.contains("note: candidate function"));
-        let (own, ours): (Vec<_>, Vec<_>) =
-            candidates.map(|it| subject(it)).partition(Option::is_some);
-        if let [Some((name, _))] = own[..]
-            && text.ends_with("is ambiguous")
-            && ours.len() == 1
-            && tokens.enclosing(name).is_none()
-            && tokens.text(call) == tokens.text(name)
-            && tokens.before(call) != "::"
-        {
-            edits.replace(call, format!("::{}", tokens.text(call)));
-        }
-    }
-}
-
-/// If each overload is the better for some argument, dxc takes the one that cuts no vector short.
-/// The arguments are cast to that one's types.
 pub fn avoid_truncation(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
     let is_call = |it: &Node<'_>| it.child(0).is_some_and(|it| it.kind() == "UnresolvedLookupExpr");
     tree.of_kind(&["RecoveryExpr"])

@@ -1,4 +1,4 @@
-//! Spellings that dxc takes and clang refuses.
+//! Spellings that clang refuses, or reads unlike dxc.
 
 use dxil_passes::dialects::clang_hlsl::mends::RENAMED_SUFFIX;
 
@@ -70,6 +70,16 @@ pub fn name_shared_structs(tokens: &Tokens, edits: &mut Edits) {
     for at in tokens.find(|text| text == "struct") {
         if tokens.before(at) == "groupshared" && tokens.text(at + 1) == "{" {
             edits.append(at, format!("__shared_{at}"));
+        }
+    }
+}
+
+/// An `enum` holds an `int` unless it says otherwise. Clang would make it unsigned.
+pub fn signed_enums(tokens: &Tokens, edits: &mut Edits) {
+    for at in tokens.find(|text| text == "enum") {
+        let last = at + usize::from(is_word(tokens.text(at + 1)));
+        if tokens.text(last + 1) == "{" {
+            edits.append(last, ": int");
         }
     }
 }

@@ -78,6 +78,11 @@ impl Shape {
         }
     }
 
+    /// Of two operands, that of the lower rank is converted.
+    pub fn rank(self) -> impl Ord + use<> {
+        (self.is_float(), self.scalar != "bool", self.bits(), self.scalar.starts_with('u'))
+    }
+
     pub fn is_float(self) -> bool {
         matches!(self.scalar, "half" | "float" | "double")
     }

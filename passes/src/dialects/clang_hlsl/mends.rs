@@ -45,6 +45,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
                 comparison_as_one,
                 condition_as_not_zero,
                 bool_from_word,
+                room_for_bools,
                 product_by_element,
                 contract,
             ];
@@ -81,6 +82,12 @@ fn condition_as_not_zero<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>>
 fn bool_from_word<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
     let Inst::Cast(CastOp::Trunc, word) = it.inst() else { return None };
     (it.ty().scalar() == b.bool()).then(|| b.compare(Predicate::Ne, word, word.ty().zero()))
+}
+
+/// The copy for an `out` or `inout` vector of bools has a bit for each, but is given a word for each.
+fn room_for_bools<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
+    let Inst::Alloca { ty, .. } = it.inst() else { return None };
+    (ty.is_vector() && ty.scalar() == b.bool()).then(|| b.alloca(b.i32().vector(ty.lane_count())))
 }
 
 /// `a * b` of square matrices is their product. The prelude's `mul` never calls this intrinsic.
