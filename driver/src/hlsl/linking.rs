@@ -18,8 +18,8 @@ const TYPE_ATTACHMENT: &str = "type";
 /// A function as dxc has it.
 struct Twin<'a> {
     name: String,
-    /// For each parameter of the IR, what it points to.
-    pointees: Vec<Option<Type<'a>>>,
+    /// For each parameter of the IR, what it points to, and whether the caller sees changes there.
+    pointees: Vec<Option<(Type<'a>, bool)>>,
 }
 
 /// With `keeps_imports`, an import keeps clang's name.
@@ -51,7 +51,7 @@ pub fn add_twins(
 fn export<'a>(b: &Editor<'a>, own: Function<'a>, twin: &Twin<'a>) {
     let outer = b.define_function(&twin.name, own.function_type());
     state_pointees(b, outer, twin);
-    forward(b, outer, own, own);
+    forward(b, outer, own, twin);
 }
 
 fn import<'a>(b: &Editor<'a>, own: Function<'a>, twin: &Twin<'a>) {
@@ -61,28 +61,26 @@ fn import<'a>(b: &Editor<'a>, own: Function<'a>, twin: &Twin<'a>) {
     b.rename(*own, "");
     let inner = b.define_function(&name, own.function_type());
     b.make_internal(*inner);
-    forward(b, inner, imported, own);
+    forward(b, inner, imported, twin);
     own.calls().into_iter().for_each(|call| b.set_operand(call, call.operand_count() - 1, *inner));
 }
 
 fn state_pointees<'a>(b: &Editor<'a>, function: Function<'a>, twin: &Twin<'a>) {
     for (index, pointee) in (0..).zip(&twin.pointees) {
-        pointee.inspect(|&ty| b.set_by_reference_type(function, index, ty));
+        pointee.inspect(|&(ty, _)| b.set_by_reference_type(function, index, ty));
     }
 }
 
-/// Fills `from` with a call. The callee gets a copy of what `own` takes by value.
-fn forward<'a>(b: &Editor<'a>, from: Function<'a>, to: Function<'a>, own: Function<'a>) {
-    let argument = |(index, parameter): (u32, Value<'a>)| {
-        let Some(ty) = to.by_reference_type(index).filter(|_| own.by_value_type(index).is_some())
-        else {
-            return parameter;
-        };
+/// Fills `from` with a call. The callee gets its own copy of each `in` parameter.
+fn forward<'a>(b: &Editor<'a>, from: Function<'a>, to: Function<'a>, twin: &Twin<'a>) {
+    let argument = |(parameter, pointee): (Value<'a>, &Option<_>)| {
+        let Some((ty, false)) = *pointee else { return parameter };
         let copy = b.alloca(ty);
-        b.store(b.load(ty, parameter, 1), copy, 1);
+        b.store(b.load(ty, parameter, b.alignment_of(ty)), copy, b.alignment_of(ty));
         copy
     };
-    let result = b.call(to, &(0..).zip(from.parameters()).map(argument).collect::<Vec<_>>());
+    let result =
+        b.call(to, &from.parameters().zip(&twin.pointees).map(argument).collect::<Vec<_>>());
     b.ret(Some(result).filter(|it| !it.ty().is_void()));
 }
 
@@ -92,7 +90,9 @@ fn twin<'a>(
     mangled_type: &str,
     records: &Records<'_>,
 ) -> Option<Twin<'a>> {
-    let (name, ty) = (function.source_name(), llvm::source_name(mangled_type));
+    // LLVM's demangler counts these qualifiers unlike clang, and then resolves repeats wrongly.
+    let ty = llvm::source_name(&mangled_type.replace("U5inout", "").replace("U3out", ""));
+    let name = function.source_name();
     let (result, list) =
         ty.strip_prefix("typeinfo name for ")?.strip_suffix(')')?.split_once(" (")?;
     if name.contains(['<', '(']) || name.contains("operator") || ty.contains('<') {
@@ -110,19 +110,19 @@ fn twin<'a>(
     }
     let (mut passed, mut pointees) = (Vec::new(), Vec::new());
     for ((index, parameter), text) in (0..).zip(function.parameters()).zip(texts) {
-        let text = [" inout", " out", " restrict", "&", " const"]
-            .iter()
-            .fold(text, |text, word| text.trim_end_matches(word));
-        let is_written = parameter.ty().is_pointer() && function.by_value_type(index).is_none();
+        let is_array = text.contains(" [");
+        let is_written =
+            text.ends_with('&') || (is_array && function.by_value_type(index).is_none());
+        let text = text.trim_end_matches('&').trim_end_matches(" const");
         let it = read_type(text, is_written, records)?;
+        let in_memory = if let Base::Enum(name) = &it.base {
+            text.replacen(name, "int", 1)
+        } else {
+            text.into()
+        };
+        let is_seen = is_written || (has_result_pointer && index == 0);
         pointees.push(match parameter.ty().is_pointer() {
-            true => Some(memory_type(
-                b,
-                &records
-                    .type_of(text)
-                    .or_else(|| records.type_of("int").filter(|_| is_enum(&it, function, index)))?,
-                records,
-            )?),
+            true => Some((memory_type(b, &records.type_of(&in_memory)?, records)?, is_seen)),
             false => None,
         });
         passed.push(it);
@@ -132,12 +132,6 @@ fn twin<'a>(
         name: mangling::mangle(&name, &result, &passed[usize::from(has_result_pointer)..]),
         pointees,
     })
-}
-
-fn is_enum(it: &Passed, function: Function<'_>, index: u32) -> bool {
-    matches!(it.base, Base::Enum(_))
-        && it.lengths.is_empty()
-        && function.by_value_type(index).is_none()
 }
 
 /// Reads a type as a demangled name spells it, such as `float vector[2] [3]`.
