@@ -6,6 +6,7 @@ RUN lines may use LLVM's tools by their plain names, and:
 
     dxil-opt        the driver in the build folder
     %plugin         the pass plugin in the build folder
+    %python         the Python that runs lit
     %examples       the folder of examples
     %validate FILE  scripts/validate, which also runs `dxv` if that is on PATH; then `dxv` is a feature too
 """
@@ -13,6 +14,7 @@ RUN lines may use LLVM's tools by their plain names, and:
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,7 +48,20 @@ if shutil.which("dxv"):
 else:
     lit_config.note("dxv is not on PATH, so Microsoft's validator checks no container")
 
+if shutil.which("dxc"):
+    config.available_features.add("dxc")
+else:
+    lit_config.note("dxc is not on PATH, so nothing is compared with it or linked by it")
+
+probe = b"#if __clang_major__ < 23\n#error\n#endif\n[numthreads(1, 1, 1)] void main() {}"
+command = [str(build / "dxil-opt"), "-T", "cs_6_0", "-disable-output"]
+if subprocess.run(command, input=probe, env=config.environment, capture_output=True, check=False).returncode == 0:
+    config.available_features.add("clang-23")
+else:
+    lit_config.note("clang 23 is not installed, so the tests that need it are left out")
+
 config.substitutions += [
+    ("%python", shlex.quote(sys.executable)),
     ("%plugin", shlex.quote(str(plugin))),
     ("%examples", shlex.quote(str(tests.parent / "examples"))),
     ("%validate", shlex.join([sys.executable, str(tests.parent / "scripts/validate")])),
