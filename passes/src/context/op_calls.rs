@@ -308,6 +308,19 @@ pub fn is_declared_as<'a>(
         && function.name() == function_name(family, overload)
 }
 
+/// Whether this is the struct in which DXC's libraries pass a matrix. The validator lets no
+/// instruction take a struct apart, so only memory can.
+pub fn is_matrix(ty: Type<'_>) -> bool {
+    ty.kind() == TypeKind::Struct
+        && ty.struct_name().is_some_and(|name| name.starts_with(b"class.matrix."))
+        && !ty.contains(&|it| it.is_int() && it.bits() == 1)
+}
+
+/// Whether a value of this type is a struct that must stay in one piece.
+pub fn stays_whole(ty: Type<'_>) -> bool {
+    is_opaque(ty) || is_matrix(ty)
+}
+
 /// Whether only ops can look into a value of this type, although it is written as a struct.
 pub fn is_opaque(ty: Type<'_>) -> bool {
     ty.kind() == TypeKind::Struct

@@ -4,7 +4,7 @@ use dxil::bitcode::model::{self, Attachment, Body, Constant, Instruction, Metada
 
 use super::hints;
 use super::translate::Translator;
-use crate::context::op_calls::{NON_UNIFORM, PRECISE, UNSTATED_ALIGNMENT, is_opaque};
+use crate::context::op_calls::{NON_UNIFORM, PRECISE, UNSTATED_ALIGNMENT, stays_whole};
 use crate::context::pointees::{Route, indexes_open_array};
 use crate::context::target::BREAK_CONDITION;
 use crate::ir::pointers::root_of;
@@ -186,7 +186,7 @@ impl<'a> Code<'a, '_> {
             self.t.symbols.contains(&global) || global.name() == BREAK_CONDITION
         };
         access.is_volatile()
-            && !is_opaque(ty)
+            && !stays_whole(ty)
             && !root_of(pointer).as_global().is_some_and(is_shielded)
     }
 

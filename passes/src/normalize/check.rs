@@ -3,7 +3,7 @@
 use dxil::Stage;
 
 use crate::context::metadata::has_entry_records;
-use crate::context::op_calls::{is_op_function, is_opaque};
+use crate::context::op_calls::{is_matrix, is_op_function, is_opaque};
 use crate::context::pointees::stated_for;
 use crate::context::target::{self, Target};
 use crate::context::{Context, semantics};
@@ -190,7 +190,10 @@ fn check_function_type(function: Function<'_>, target: Target) -> Fallible {
     let function_type = function.function_type();
     let is_number = |ty: Type<'_>| {
         let is_16_bit = matches!(ty.scalar().kind(), TypeKind::Int(16) | TypeKind::Half);
-        target.has_type(ty.scalar()) || is_16_bit || is_opaque(ty)
+        target.has_type(ty.scalar())
+            || is_16_bit
+            || is_opaque(ty)
+            || (is_matrix(ty) && target.computes_as_direct3d)
     };
     let is_parameter = |ty: &Type<'_>| is_number(*ty) || ty.kind() == TypeKind::Pointer(0);
     let result = Some(function_type.result()).filter(|&ty| !ty.is_void() && !is_number(ty));

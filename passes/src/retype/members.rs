@@ -4,7 +4,7 @@
 
 use super::calls::call_each_lane;
 use super::{Fragments, Scheme};
-use crate::context::op_calls::{calls_to_ops, is_opaque};
+use crate::context::op_calls::{calls_to_ops, is_matrix, is_opaque};
 use crate::context::resource::is_padding;
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::prelude::*;
@@ -25,6 +25,8 @@ pub fn split_holders_of_pointers(module: &mut Module) -> Outcome {
 struct Members<'a, 'b> {
     b: &'b Editor<'a>,
     only_holders: bool,
+    /// Whether the module may pass matrices as DXC does.
+    keeps_matrices: bool,
     /// The structs that stand for a library's resources, which an op takes whole.
     symbols: Set<Type<'a>>,
 }
@@ -62,7 +64,8 @@ fn span(mut ty: Type<'_>, path: &[u32]) -> std::ops::Range<usize> {
 
 impl<'a> Scheme<'a> for Members<'a, '_> {
     fn splits(&self, ty: Type<'a>) -> bool {
-        has_members(ty) && (!self.only_holders || holds_pointer(ty)) && !self.symbols.contains(&ty)
+        let is_kept = self.symbols.contains(&ty) || (self.keeps_matrices && is_matrix(ty));
+        has_members(ty) && (!self.only_holders || holds_pointer(ty)) && !is_kept
     }
 
     fn split(&self, value: Value<'a>) -> Fallible<Values<'a>> {

@@ -166,6 +166,35 @@ pub fn retain_resources<'a>(b: &Editor<'a>, keep: impl Fn(Symbol<'a>) -> bool) -
     Ok(())
 }
 
+/// Outside a library no code uses a symbol, so any pass may delete it. This leaves only its type.
+pub fn detach_symbols<'a>(b: &Editor<'a>) {
+    let Ok((declared, symbols)) = read(**b) else { return };
+    if !symbols.iter().any(|it| it.global.is_some_and(|global| !global.is_used())) {
+        return;
+    }
+    let detached = |symbol: &Symbol<'a>| {
+        let mut operands = symbol.record.operands();
+        operands[1] = b.metadata_node(&[b.pointer(0).undef().into(), symbol.ty.poison().into()]);
+        b.metadata_node(&operands)
+    };
+    let records =
+        declared.iter().zip(&symbols).map(|(it, symbol)| (it.binding.class, detached(symbol)));
+    write(b, &records.collect::<Vec<_>>());
+    let mut entries = b.named_metadata(super::ENTRY_POINTS);
+    if let Some([function, name, signatures, _, properties]) =
+        entries.first().and_then(|&it| record(it))
+    {
+        entries[0] = b.metadata_node(&[
+            function,
+            name,
+            signatures,
+            b.named_metadata(RESOURCES)[0],
+            properties,
+        ]);
+        b.set_named_metadata(super::ENTRY_POINTS, &entries);
+    }
+}
+
 /// Numbers the records of each class in the order given.
 fn write<'a>(b: &Editor<'a>, records: &[(Class, Metadata<'a>)]) {
     let with_id = |(id, &(_, record)): (u32, &(Class, Metadata<'a>))| {

@@ -2,7 +2,10 @@
 
 use dxil::ops::{Effects, Opcode};
 
-use crate::context::op_calls::{self, NON_UNIFORM, PRECISE, called_op, is_op_function, is_opaque};
+use crate::context::metadata::{ENTRY_POINTS, detach_symbols, has_entry_records};
+use crate::context::op_calls::{
+    self, NON_UNIFORM, PRECISE, called_op, is_op_function, stays_whole,
+};
 use crate::context::target::BREAK_CONDITION;
 use crate::ir::pointers::{root_of, users_in_code};
 use crate::ir::prelude::*;
@@ -12,14 +15,22 @@ use crate::ir::{Editor, Function, Inst, Promise, Value};
 pub fn apply(b: &Editor<'_>) {
     let functions: Vec<_> =
         b.functions().filter(|&it| is_op_function(it) && it.is_declaration()).collect();
-    if functions.is_empty() {
+    if functions.is_empty() && !has_entry_records(**b) {
         return;
     }
+    // A library's first record has no function.
+    let first = b
+        .named_metadata(ENTRY_POINTS)
+        .first()
+        .and_then(|record| record.operands().first()?.as_value());
+    if first.is_some() {
+        detach_symbols(b);
+    }
     functions.into_iter().for_each(|function| shield_op(b, function));
-    // LLVM would take a handle apart, and would fold the constant.
+    // LLVM would take a handle or a matrix apart, and would fold the constant.
     let is_hidden = |access: &Value<'_>| match access.inst() {
-        Inst::Load(_) => is_opaque(access.ty()),
-        Inst::Store { value, .. } => is_opaque(value.ty()),
+        Inst::Load(_) => stays_whole(access.ty()),
+        Inst::Store { value, .. } => stays_whole(value.ty()),
         _ => false,
     };
     let conditions = b.global(BREAK_CONDITION).map_or(Vec::new(), |it| users_in_code(*it));
@@ -34,6 +45,11 @@ fn shield_op<'a>(b: &Editor<'a>, function: Function<'a>) {
     let calls: Vec<_> =
         function.calls().into_iter().filter_map(|call| Some((call, called_op(call)?))).collect();
     let Some(&(_, first)) = calls.first() else { return };
+    // A call with another family's code must live to be refused.
+    let name = function.name();
+    if calls.iter().any(|(_, op)| name.split('.').nth(2) != Some(op.family.name)) {
+        return;
+    }
     let effects = first.family.effects;
     for holder in calls.iter().map(|row| row.0).chain([*function]) {
         ["memory", "speculatable", "nosync", "willreturn"]

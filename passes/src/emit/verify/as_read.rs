@@ -21,16 +21,6 @@ pub fn check<'a>(view: View<'a>, target: Target, described: &Described<'a>) -> F
     {
         return Err(error!("DXIL has no list `!{}`", name.escape_ascii()));
     }
-    let resources = view.named_metadata(crate::context::metadata::RESOURCES).first().copied();
-    let first = view
-        .named_metadata(crate::context::metadata::ENTRY_POINTS)
-        .first()
-        .and_then(|it| it.operands().get(3).copied());
-    if first != resources.or(Some(crate::ir::Metadata::NULL)) {
-        return Err(error!(
-            "the first record of `!dx.entryPoints` must name the node of `!dx.resources`"
-        ));
-    }
     for global in view.globals() {
         let is_used = !users_in_code(*global).is_empty();
         let symbol = described.symbols.iter().find(|symbol| symbol.global == Some(global));

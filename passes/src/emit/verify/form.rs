@@ -169,6 +169,7 @@ impl<'a> Form<'a> {
             None => is_computed(lane) && lane.ty() == self.view.i32(),
         };
         let is_merged = self.is_moved(ty)
+            || (self.target.is_library() && op_calls::is_matrix(ty))
             || (is_opaque(ty) && ty != op_calls::type_of(self.view, Shape::Handle, ty));
         let is_legal = match inst {
             Inst::Binary(op, _, divisor) if op.is_division() && divisor.is_zero() => false,
@@ -200,6 +201,12 @@ impl<'a> Form<'a> {
             }
             Inst::Shuffle(left, right) => {
                 self.is_moved(ty) && is_moved(left) && (is_plain(right) || right.is_undefined())
+            }
+            Inst::Alloca { ty: held, .. }
+                if held.kind() == TypeKind::Struct && !self.is_stored(held) =>
+            {
+                return Err(error!("DXIL cannot hold a variable of type `{held}` here")
+                    .help("a struct that an op takes needs scalars of DXIL's own types, or arrays and structs of them"));
             }
             Inst::Alloca { ty: held, count } => {
                 let is_at_start = instruction.block() == instruction.block().function().entry();

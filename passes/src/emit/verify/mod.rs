@@ -19,7 +19,7 @@ use crate::context::metadata::{self, Described, parts};
 use crate::context::op_calls::is_op_function;
 use crate::context::{Context, Target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
-use crate::ir::{Function, View};
+use crate::ir::{Function, Metadata, View};
 use crate::lower::usage::{self, Order};
 use crate::normalize::check_metadata::check_attributes;
 
@@ -57,6 +57,7 @@ pub fn verify<'a>(view: View<'a>, cx: &Context, order: Order) -> Result<Verified
             .help(help)
             .into());
     }
+    check_resource_list(view)?;
     entries::check(view, target, &described)?;
     rules::check_resources(&described.program).map_err(Diagnostic::error)?;
     view.definitions().try_for_each(check_attributes)?;
@@ -98,6 +99,19 @@ pub fn verify<'a>(view: View<'a>, cx: &Context, order: Order) -> Result<Verified
         .iter()
         .for_each(|&it| program.resources[it].flags |= ResourceFlags::ATOMICS_64);
     Ok(Verified { view, target, functions, carried: parts::read(view)?, described })
+}
+
+/// We read the list, and the validator reads the record.
+fn check_resource_list(view: View<'_>) -> Fallible {
+    let listed =
+        view.named_metadata(metadata::RESOURCES).first().copied().unwrap_or(Metadata::NULL);
+    let record = view.named_metadata(metadata::ENTRY_POINTS)[0].operands();
+    match record.get(3) == Some(&listed) {
+        true => Ok(()),
+        false => Err(error!(
+            "the first record of `!dx.entryPoints` must name the node of `!dx.resources`"
+        )),
+    }
 }
 
 fn check_flags(stated: Flags, needed: Flags) -> Fallible {
