@@ -151,7 +151,7 @@ impl DxilOptResult {
             log: store.text(&log),
             parameters: parameters.map(|parameter| store.parameter(parameter)).collect(),
             kernel: kernel.map(|kernel| DxilOptKernel { threads: kernel.threads }),
-            store: store,
+            store,
         }
     }
 

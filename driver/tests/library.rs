@@ -186,3 +186,34 @@ fn a_child_that_gives_no_reply_is_named() {
     }
     Folder::new().run(&["--serve"]).fails(1, "needs a request from the library");
 }
+
+#[test]
+fn a_source_in_memory_gets_the_debug_information_of_its_file() {
+    let folder = Folder::new();
+    let pdb = folder.path("a.pdb");
+    let plain = shader("ids[0] = 1;");
+    let cases: [(&str, &str, &[&str]); 3] = [
+        ("plain.hlsl", &plain, &["-Tcs_6_6"]),
+        ("mended.hlsl", FEATURES, &["-Tcs_6_6"]),
+        ("a.cl", SAXPY_CL, KERNEL),
+    ];
+    for (name, source, arguments) in cases {
+        let path = folder.write(name, source).path(name);
+        let arguments =
+            [arguments, &["-Zi", "-Qembed_debug", "-Fd", pdb.to_str().unwrap()]].concat();
+        let expected = folder.run(&[&arguments[..], &[path.to_str().unwrap()]].concat()).succeeds();
+        std::fs::remove_file(&path).unwrap();
+        let outputs = Compiler::new().compile(&path, source, &arguments).unwrap();
+        assert!(outputs.bytes == expected && outputs.files[&pdb] == folder.read("a.pdb"), "{name}");
+    }
+}
+
+#[test]
+fn reflection_is_that_of_the_command() {
+    let folder = Folder::new();
+    folder.write("a.ll", SQUARE).run(&["a.ll", "-o", "a.dxil"]).succeeds();
+    let expected = folder.run(&["--reflect", "a.dxil"]).succeeds();
+    for compiler in compilers() {
+        assert_eq!(compiler.reflect(&folder.read("a.dxil")).unwrap().as_bytes(), expected);
+    }
+}
