@@ -257,6 +257,9 @@ impl<'a> Source<'a> {
             list.path().into(),
         ]);
         let named = input::named_for_clang(self.path);
+        if named.is_some() {
+            arguments.extend(["-main-file-name".into(), self.path.into()]);
+        }
         let stream = Text::Stream(named.as_deref().unwrap_or(&self.text));
         let text = if self.is_stream() { stream } else { Text::File(self.path) };
         let output = clang::run(self.options, &text, prelude, &arguments)?;

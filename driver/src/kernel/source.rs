@@ -118,6 +118,7 @@ impl Source<'_> {
         let path = Path::new(if looks_like_option { "." } else { "" }).join(self.path);
         match input::named_for_clang(self.path) {
             Some(text) => {
+                clang.args(["-Xclang", "-main-file-name", "-Xclang"]).arg(self.path);
                 clang.arg("-").stdin(temporary(&text)?.reopen().map_err(temporary_fault)?)
             }
             None => clang.arg(path).stdin(Stdio::null()),
