@@ -138,7 +138,7 @@ fn wrong_arguments_are_errors_and_end_no_process() {
         (&["--filetype=exe"], "invalid value 'exe'"),
         (&["--help"], "only the command has --help"),
         (&["--print-passes"], "something else than a compilation"),
-        (&["--worker"], "something else than a compilation"),
+        (&["--job-list=list"], "something else than a compilation"),
         (&["b.ll"], "one input at a time"),
         (&["-DX"], "no input is HLSL"),
     ];

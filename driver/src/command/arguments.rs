@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
+use super::compile::Destination;
 use super::kernel::{KernelArguments, SharedArguments};
 use super::parts::PartArguments;
 use super::report::{Failure, ensure_usage};
@@ -19,6 +20,7 @@ use crate::{hlsl, input};
 
 const EXAMPLES: &str = "\
 Options take one dash or two, and a pass's name is an option that runs it.
+@FILE stands for the words in that file.
 
 Examples:
   dxil-opt shader.ll -o shader.dxil                  a signed container
@@ -76,6 +78,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 
+    /// Run each line of this file as a job of a batch, with its options after those given here
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub job_list: Option<PathBuf>,
+
     /// Describe any compiler's container, and check its signature
     #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output"])]
     pub dump: Option<PathBuf>,
@@ -104,9 +110,9 @@ pub struct Arguments {
     #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,
 
-    /// Compile the files that a batch sends to standard input
-    #[arg(long, hide = true)]
-    pub worker: bool,
+    /// The command line as clap has read it, with the words of its response files.
+    #[arg(skip)]
+    pub words: Vec<OsString>,
 
     /// What -E names, if no input is a source.
     #[arg(skip)]
@@ -171,11 +177,42 @@ impl Arguments {
         let mut definition = Self::definition();
         definition.build();
         let words = spelling::standardize(&definition, words)?;
+        Self::read(definition, words)
+    }
+
+    /// Reads the `words` of other arguments again.
+    pub fn from_standard(words: Vec<OsString>) -> Result<Self> {
+        Self::read(Self::definition(), words)
+    }
+
+    /// These arguments, and then those of one line of the list of jobs.
+    pub fn of_job(&self, line: Vec<OsString>) -> Result<Self> {
+        let mut definition = Self::definition();
+        definition.build();
+        let own = spelling::standardize(&definition, self.words[..1].iter().cloned().chain(line))?;
+        let halves = |words: &[OsString]| {
+            let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+            (words[1..end].to_vec(), words.iter().skip(end + 1).cloned().collect())
+        };
+        let ((mut options, inputs), (own_options, own_inputs)) =
+            (halves(&self.words), halves(&own));
+        options.retain(|word| !word.as_encoded_bytes().starts_with(b"--job-list="));
+        let words =
+            [own[..1].to_vec(), options, own_options, vec!["--".into()], inputs, own_inputs];
+        Self::read(definition, words.concat())
+    }
+
+    fn read(mut definition: clap::Command, words: Vec<OsString>) -> Result<Self> {
         if words.len() == 1 && std::io::stdin().is_terminal() {
             definition = definition.arg_required_else_help(true);
         }
-        let matches = definition.try_get_matches_from(words)?;
+        let matches = definition.try_get_matches_from(&words)?;
         let mut arguments = Self::from_arg_matches(&matches)?;
+        arguments.words = words;
+        // The options are whole only with those of a job.
+        if arguments.job_list.is_some() {
+            return Ok(arguments);
+        }
         arguments.kernel.shared = SharedArguments::read(&matches);
         if arguments.inputs.is_empty() {
             arguments.inputs.push("-".into());
@@ -205,7 +242,20 @@ impl Arguments {
     /// Whether the inputs are to be compiled, and nothing else is asked for.
     pub fn compiles(&self) -> bool {
         let is_query = self.print_passes || self.print_prelude || self.completions.is_some();
-        !is_query && !self.verify && !self.worker
+        let reads_container = self.dump.is_some() || self.reflect.is_some() || self.sign.is_some();
+        !is_query && !reads_container && !self.verify && self.job_list.is_none()
+    }
+
+    /// Where the output of a single input goes.
+    pub fn destination(&self) -> Destination<'_> {
+        Destination::File(self.output.as_deref().unwrap_or(Path::new("-")))
+    }
+
+    /// The outputs of a single input whose names are known before it is compiled.
+    pub fn named_outputs(&self) -> Vec<PathBuf> {
+        let has_output = self.format() != Some(Format::Nothing);
+        let output = has_output.then(|| self.output.clone().unwrap_or("-".into()));
+        output.into_iter().chain(self.listing.clone()).collect()
     }
 
     pub fn is_batch(&self) -> bool {

@@ -1,26 +1,18 @@
 //! Compiles many files into a folder.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use walkdir::{DirEntry, WalkDir};
 
 use super::arguments::Arguments;
 use super::files::{self, identity};
-use super::report::{self, BOLD, ensure_usage};
-use super::worker::{Verdict, Worker};
+use super::pool::{self, Task};
+use super::report::ensure_usage;
 use crate::compiler::Format;
-use crate::{hlsl, input};
-
-/// Each takes two file descriptors, of the 1024 that a process usually has.
-const MOST_WORKERS: usize = 256;
+use crate::input;
 
 struct Job {
     input: PathBuf,
@@ -39,14 +31,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
         mark_clashes(&mut jobs, arguments.format());
     }
-    let cores = || thread::available_parallelism().ok();
-    let workers = arguments.jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(MOST_WORKERS);
-    let (failed, total) = (compile_all(&jobs, workers)?, jobs.len());
-
-    let files = if total == 1 { "file" } else { "files" };
-    ensure!(failed == 0, "{failed} of {total} {files} failed");
-    report::print(&format!("Compiled {total} {files}\n"));
-    Ok(())
+    let task = |job: Job| Task {
+        name: input::name(&job.input),
+        request: job.obstacle.map_or(Ok(vec![job.input.into(), job.stem.into()]), Err),
+    };
+    pool::run(arguments, &jobs.into_iter().map(task).collect::<Vec<_>>(), "file")
 }
 
 fn check(arguments: &Arguments) -> Result<()> {
@@ -155,70 +144,5 @@ fn mark_clashes(jobs: &mut [Job], format: Option<Format>) {
     };
     for job in jobs.iter_mut().filter(|job| job.obstacle.is_none()) {
         job.obstacle = check(job).err();
-    }
-}
-
-/// Prints the files' messages in the order of `jobs`, and gives the number that failed.
-fn compile_all(jobs: &[Job], workers: usize) -> Result<usize> {
-    let style = ProgressStyle::with_template("Compiling [{bar:40}] {pos}/{len}")?;
-    let progress = ProgressBar::new(jobs.len() as u64).with_style(style.progress_chars("=> "));
-    let next = &AtomicUsize::new(0);
-    let (sender, verdicts) = mpsc::channel();
-    let failed = thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, workers.min(jobs.len())) {
-            scope.spawn(move || work(jobs, next, workers, &sender));
-        }
-        let (mut waiting, mut shown, mut failed) = (BTreeMap::new(), 0, 0);
-        // Each worker gives this warning, and one is enough.
-        let (common, mut is_warned) = (report::render(&hlsl::clang_22_warning()), false);
-        for (index, verdict) in verdicts {
-            progress.inc(1);
-            waiting.insert(index, verdict);
-            while let Some(Verdict { is_compiled, mut messages }) = waiting.remove(&shown) {
-                if messages.contains(&common) && std::mem::replace(&mut is_warned, true) {
-                    messages = messages.replace(&common, "");
-                }
-                if !messages.is_empty() {
-                    let name = report::printable(&input::name(&jobs[shown].input));
-                    progress
-                        .suspend(|| report::print(&format!("{BOLD}{name}:{BOLD:#}\n{messages}\n")));
-                }
-                failed += usize::from(!is_compiled);
-                shown += 1;
-            }
-        }
-        failed
-    });
-    progress.finish_and_clear();
-    Ok(failed)
-}
-
-/// Keeps one worker busy with the jobs from `next` on, until there are none or no one listens.
-fn work(
-    jobs: &[Job],
-    next: &AtomicUsize,
-    workers: usize,
-    verdicts: &mpsc::Sender<(usize, Verdict)>,
-) -> Option<()> {
-    let (mut worker, mut asked) = (Worker::default(), VecDeque::new());
-    loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        match jobs.get(index) {
-            Some(Job { obstacle: Some(error), .. }) => {
-                verdicts.send((index, Verdict::failed(error))).ok()?
-            }
-            Some(job) => {
-                worker.ask(&job.input, &job.stem);
-                asked.push_back(index);
-            }
-            None if asked.is_empty() => return None,
-            None => {}
-        }
-        // Queue one job ahead, so that a worker never waits. The last jobs go to whichever worker
-        // is free.
-        let ahead = usize::from(index + 2 * workers < jobs.len());
-        for index in asked.drain(..asked.len().saturating_sub(ahead)) {
-            verdicts.send((index, worker.answer())).ok()?;
-        }
     }
 }

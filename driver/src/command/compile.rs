@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use dxil_passes::context::Options;
 use dxil_passes::dialects::kernels::interface::Interface;
 use llvm::Module;
@@ -139,9 +139,7 @@ impl Destination<'_> {
         match self {
             Self::File(path) => Ok(path.to_owned()),
             Self::Stem(stem) => {
-                let folder = stem.parent().unwrap_or(stem);
-                let made = if folder.is_dir() { Ok(()) } else { std::fs::create_dir_all(folder) };
-                made.with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+                files::make_folder_of(stem)?;
                 Ok(stem.with_added_extension(extension))
             }
         }

@@ -12,7 +12,7 @@ use llvm::diagnostic::{Diagnostic, Diagnostics, Outcome};
 use super::arguments::Arguments;
 use super::compile::{Destination, FileCompiler};
 use super::files::Output;
-use super::report::{Failure, ensure_usage};
+use super::report::{self, Failure, ensure_usage};
 use super::timing;
 use super::watch::Watcher;
 use crate::compiler::Observer;
@@ -79,10 +79,7 @@ fn parse(path: &Path, words: Vec<OsString>) -> Result<Arguments> {
 /// What the command would print for a failure.
 pub fn diagnostics(error: anyhow::Error) -> Diagnostics {
     if let Some(error) = error.downcast_ref::<clap::Error>() {
-        let text = error.to_string();
-        let complaint = text.split("\n\n").next().unwrap_or_default().strip_prefix("error: ");
-        return Diagnostic::error(complaint.unwrap_or("only the command has --help and --version"))
-            .into();
+        return report::complaint(error).into();
     }
     match error.downcast::<Failure>() {
         Ok(Failure::Usage(diagnostic)) => diagnostic.into(),

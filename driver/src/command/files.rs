@@ -39,6 +39,12 @@ pub fn resolve(path: &Path) -> PathBuf {
     within(&Path::new(".").join(path), 0)
 }
 
+pub fn make_folder_of(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let made = if folder.is_dir() { Ok(()) } else { fs::create_dir_all(folder) };
+    made.with_context(|| format!("cannot make the folder `{}`", folder.display()))
+}
+
 pub struct Output {
     pub path: PathBuf,
     pub bytes: Vec<u8>,

@@ -5,17 +5,19 @@ mod batch;
 mod compile;
 pub mod embedded;
 mod files;
+mod job_list;
 mod kernel;
 mod overwrite;
 mod parts;
+mod pool;
 mod report;
 mod spelling;
 mod timing;
 mod verify;
 mod watch;
+mod words;
 mod worker;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, anyhow};
@@ -23,7 +25,7 @@ use dxil_passes::pipeline;
 
 use crate::{hlsl, input};
 use arguments::Arguments;
-use compile::{Destination, FileCompiler};
+use compile::FileCompiler;
 
 /// Runs the command on the arguments of this process.
 pub fn run_command() -> ExitCode {
@@ -42,7 +44,13 @@ pub fn run_command() -> ExitCode {
 }
 
 fn run() -> Result<()> {
+    if std::env::args_os().skip(1).eq(["--worker"]) {
+        return worker::serve();
+    }
     let arguments = Arguments::from_command_line()?;
+    if let Some(list) = &arguments.job_list {
+        return job_list::run(&arguments, list);
+    }
     let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     if let Some(answer) = answer_query(&arguments)? {
         return files::write_stdout(&answer);
@@ -55,16 +63,12 @@ fn run() -> Result<()> {
     }
     llvm::use_huge_pages();
     let compiler = FileCompiler::new(&arguments)?;
-    if arguments.worker {
-        return worker::serve(&compiler);
-    }
     if arguments.is_batch() {
         return batch::run(&arguments);
     }
     arguments.check_destination()?;
-    let destination = Destination::File(arguments.output.as_deref().unwrap_or(Path::new("-")));
     // Freeing the module would only delay the exit.
-    compiler.compile(&arguments.inputs[0], destination).map(std::mem::forget)
+    compiler.compile(&arguments.inputs[0], arguments.destination()).map(std::mem::forget)
 }
 
 /// The output of the options that compile nothing.

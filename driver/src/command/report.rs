@@ -76,10 +76,20 @@ pub fn failure(error: &anyhow::Error) -> ExitCode {
 }
 
 pub fn describe(error: &anyhow::Error) -> String {
+    if let Some(error) = error.downcast_ref() {
+        return render(&complaint(error));
+    }
     match error.downcast_ref::<Failure>() {
         Some(failure) => failure.to_string(),
         None => render(&Diagnostic::error(format!("{error:#}"))),
     }
+}
+
+/// Clap's error without its hints, for a command line that no one has typed.
+pub fn complaint(error: &clap::Error) -> Diagnostic {
+    let text = error.to_string();
+    let complaint = text.split("\n\n").next().unwrap_or_default().strip_prefix("error: ");
+    Diagnostic::error(complaint.unwrap_or("only the command has --help and --version"))
 }
 
 /// With colours, which [`print`] takes out if there is no terminal.

@@ -1,12 +1,14 @@
 //! Rewrites options as `opt` and `dxc` spell them into the forms that clap reads.
 
+use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Arg, Command};
 
-use super::report;
+use super::report::{self, Failure, ensure_usage};
+use super::words;
 use crate::{input, steps, system};
 
 /// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
@@ -24,12 +26,18 @@ const DXC_FLAGS: [&str; 10] = [
     "no-warnings",
 ];
 
+/// Response files may name each other, and so form a loop.
+const MOST_RESPONSE_FILES: usize = 1000;
+const INPUT_EXTENSIONS: [&str; 6] = ["ll", "bc", "hlsl", "cl", "cu", "dxil"];
+
+/// Also puts the words of each response file in its place.
 pub fn standardize(
     command: &Command,
-    mut words: impl Iterator<Item = OsString>,
+    words: impl Iterator<Item = OsString>,
 ) -> Result<Vec<OsString>> {
-    let mut standard: Vec<_> = words.next().into_iter().collect();
-    while let Some(word) = words.next() {
+    let (mut words, mut response_files) = (VecDeque::from_iter(words), 0);
+    let mut standard: Vec<_> = words.pop_front().into_iter().collect();
+    while let Some(word) = words.pop_front() {
         let body = match word.as_encoded_bytes() {
             b"--" => {
                 standard.push(word);
@@ -38,6 +46,21 @@ pub fn standardize(
             }
             [b'-', b'-', body @ ..] | [b'-', body @ ..] if !body.is_empty() => body,
             [b'/', body @ ..] if is_dxc_option(body) && !is_path(&word) => body,
+            [b'@', name @ ..] if !name.is_empty() && !is_input(word.as_ref()) => {
+                let path = PathBuf::from(system::os_string(name));
+                let name = path.display();
+                response_files += 1;
+                ensure_usage!(
+                    response_files <= MOST_RESPONSE_FILES,
+                    "more than {MOST_RESPONSE_FILES} response files are read, the last being `{name}`",
+                    "does it name itself?"
+                );
+                for line in words::read(&path).map_err(Failure::Usage)?.into_iter().rev() {
+                    let line = line.words.map_err(Failure::Usage)?;
+                    line.into_iter().rev().for_each(|word| words.push_front(word));
+                }
+                continue;
+            }
             _ if is_unknown_option(&word) => {
                 let message = format!("unknown option `{}`", word.display());
                 return Err(report::usage(
@@ -57,7 +80,7 @@ pub fn standardize(
             None => format!("-{}", String::from_iter(option.get_short())),
         });
         let joined = value.map(system::os_string);
-        if let Some(value) = joined.or_else(|| needs_value.then(|| words.next()).flatten()) {
+        if let Some(value) = joined.or_else(|| needs_value.then(|| words.pop_front()).flatten()) {
             spelled.extend([OsStr::new("="), &value]);
         }
         standard.push(spelled);
@@ -74,15 +97,20 @@ fn is_dxc_option(body: &[u8]) -> bool {
     DXC_JOINED.iter().any(begins) || DXC_FLAGS.iter().any(|name| name.as_bytes() == body)
 }
 
-/// Whether a word is written as an option, with a slash, an `@` or a typographic dash, and names
+/// Whether a word is written as an option, with a slash, a plus or a typographic dash, and names
 /// no file. Taken for an input, it would turn the command into a batch.
 fn is_unknown_option(word: &OsStr) -> bool {
     let (text, path) = (word.to_string_lossy(), Path::new(word));
     let is_missing = if text.starts_with('/') { !is_path(word) } else { !path.exists() };
-    text.starts_with(['/', '@', '+', '\u{2013}', '\u{2014}', '\u{2212}'])
+    text.starts_with(['/', '+', '\u{2013}', '\u{2014}', '\u{2212}'])
         && text.len() > 1
         && is_missing
-        && !input::has_extension(path, &["ll", "bc", "hlsl", "cl", "cu", "dxil"])
+        && !input::has_extension(path, &INPUT_EXTENSIONS)
+}
+
+/// Whether a word that begins with `@` is the name of an input all the same.
+fn is_input(path: &Path) -> bool {
+    path.exists() || input::has_extension(path, &INPUT_EXTENSIONS)
 }
 
 /// Whether a word such as `/Images/blur.hlsl` begins with something in the root folder.
