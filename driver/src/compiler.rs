@@ -8,6 +8,7 @@ use dxil_passes::emit;
 use llvm::Module;
 use llvm::diagnostic::{Diagnostic, Diagnostics, Outcome, error};
 
+use crate::choices::{self, Choices};
 use crate::hlsl::Source;
 use crate::kernel;
 use crate::steps::Step;
@@ -70,6 +71,7 @@ pub struct Compiler {
     /// With it the input is a module of kernels, and `triple` is only what to compile for.
     pub kernel: Option<KernelOptions>,
     pub options: Options,
+    pub choices: Choices,
     pub drops_fast_math: bool,
     pub steps: Vec<Step>,
     pub stop: Option<Stop>,
@@ -97,6 +99,7 @@ impl Default for Compiler {
             entry: None,
             kernel: None,
             options: Options::default(),
+            choices: Choices::default(),
             drops_fast_math: false,
             steps: vec![Step::WHOLE],
             stop: None,
@@ -219,12 +222,19 @@ impl Compiler {
         }
         observer.before_all(module);
         for named in &self.steps {
-            for step in named.expand(module, cx)? {
+            let steps = named.expand(module, cx)?;
+            if !steps.iter().any(|step| step.name() == choices::AFTER_PASS) {
+                self.choices.state_in(module, cx)?;
+            }
+            for step in steps {
                 if stops_before(&step) || stops_before(named) {
                     return Ok(());
                 }
                 observer.before(step.name(), module);
                 step.run(module, cx)?;
+                if step.name() == choices::AFTER_PASS {
+                    self.choices.state_in(module, cx)?;
+                }
                 observer.after(step.name(), module)?;
                 if stops_after(&step) {
                     return Ok(());

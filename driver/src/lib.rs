@@ -20,12 +20,14 @@
 // Without the command, nothing uses HLSL or chosen passes.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+mod choices;
 #[cfg(feature = "cli")]
 mod command;
 mod compiler;
 mod debug_sources;
 mod diagnostic;
 mod hlsl;
+mod included;
 mod input;
 mod kernel;
 #[cfg(feature = "cli")]

@@ -129,7 +129,7 @@ fn two_outputs_cannot_be_one_file() {
 #[test]
 fn an_unknown_option_is_no_input() {
     let (folder, _) = folder_and_container();
-    for option in ["/nonsense", "\u{2013}S"] {
+    for option in ["/nonsense", "/Zx", "\u{2013}S"] {
         folder.run(&["a.ll", option, "-o", "out"]).fails(2, &format!("unknown option `{option}`"));
     }
     assert!(!folder.path("out").exists());

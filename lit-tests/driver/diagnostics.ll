@@ -3,8 +3,7 @@
 ; RUN: not dxil-opt %s 2>&1 | FileCheck %s --strict-whitespace
 ; RUN: env CLICOLOR_FORCE=1 not dxil-opt %s 2>&1 | tr -d "\033" | FileCheck %s --check-prefix=COLOUR
 
-;      CHECK:{{^}}error: {{.*}}`elsewhere`
-; CHECK-NEXT:{{^ *}}--> blur.c:14:9{{$}}
+;      CHECK:{{^}}blur.c:14:9: error: {{.*}}`elsewhere`
 ; CHECK-NEXT:{{^ *}}= in function `main`: call void @elsewhere(){{$}}
 ;      CHECK:{{^}}error: {{.*}}assembly
 ;      CHECK:{{^ *}}= in function `main`: call void asm

@@ -10,11 +10,13 @@ use anyhow::Result;
 use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
+use super::builds::BuildArguments;
 use super::compile::Destination;
 use super::kernel::{KernelArguments, SharedArguments};
 use super::parts::PartArguments;
-use super::report::{Failure, ensure_usage};
+use super::report::Failure;
 use super::{report, spelling, watch};
+use crate::choices::Choices;
 use crate::compiler::Format;
 use crate::{hlsl, input};
 
@@ -117,6 +119,12 @@ pub struct Arguments {
     /// What -E names, if no input is a source.
     #[arg(skip)]
     pub module_entry: Option<String>,
+
+    #[command(flatten, next_help_heading = "Build systems")]
+    pub build: BuildArguments,
+
+    #[command(flatten, next_help_heading = "What the container states")]
+    pub choices: Choices,
 
     #[command(flatten, next_help_heading = "Debugging and reflection")]
     pub parts: PartArguments,
@@ -221,8 +229,11 @@ impl Arguments {
             arguments.verify = false;
             arguments.passes.push("verify".into());
         }
-        let Self { inputs, triple, kernel, .. } = &arguments;
-        if !kernel.check(inputs, triple.is_some()).map_err(Failure::Usage)? {
+        let Self { inputs, triple, kernel, build, .. } = &arguments;
+        if !kernel
+            .check(inputs, triple.is_none() && !build.stops_early())
+            .map_err(Failure::Usage)?
+        {
             let is_module = |path: &PathBuf| {
                 input::has_extension(path, &["ll", "bc"]) || input::is_container(path)
             };
@@ -231,11 +242,12 @@ impl Arguments {
                 arguments.triple =
                     profile.map(|it| triple_of(&it)).transpose()?.or(arguments.triple);
                 arguments.module_entry = entry;
+            } else if arguments.build.stops_early() {
+                arguments.hlsl.allow_no_profile();
             }
             arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
         }
-        let makes_container = arguments.format().is_none_or(|it| it == Format::Container);
-        arguments.parts.check(arguments.is_batch(), makes_container)?;
+        arguments.check_outputs()?;
         Ok(arguments)
     }
 
@@ -251,13 +263,6 @@ impl Arguments {
         Destination::File(self.output.as_deref().unwrap_or(Path::new("-")))
     }
 
-    /// The outputs of a single input whose names are known before it is compiled.
-    pub fn named_outputs(&self) -> Vec<PathBuf> {
-        let has_output = self.format() != Some(Format::Nothing);
-        let output = has_output.then(|| self.output.clone().unwrap_or("-".into()));
-        output.into_iter().chain(self.listing.clone()).collect()
-    }
-
     pub fn is_batch(&self) -> bool {
         let ends_in_slash = |path: &PathBuf| path.as_os_str().as_encoded_bytes().ends_with(b"/");
         let mut paths =
@@ -269,23 +274,20 @@ impl Arguments {
 
     /// What to write, unless that depends on the module's triple.
     pub fn format(&self) -> Option<Format> {
-        if self.disable_output || (self.listing.is_some() && self.output.is_none()) {
+        let needs_container = self.files_from_container().next().is_some();
+        if self.disable_output || !(self.has_main_output() || needs_container) {
             return Some(Format::Nothing);
         }
         self.filetype
             .or((self.text || self.watch.stop().is_some()).then_some(Format::Text))
             .or((!self.passes.is_empty()).then_some(Format::Bitcode))
+            .or(needs_container.then_some(Format::Container))
     }
 
-    /// Refuses, before any work, to write bytes that are not text to a terminal.
-    pub fn check_destination(&self) -> Result<()> {
-        let is_binary = !matches!(self.format(), Some(Format::Text | Format::Nothing));
-        ensure_usage!(
-            !(is_binary && self.output.is_none() && std::io::stdout().is_terminal()),
-            "the output is binary, and would go to the terminal",
-            "name a file with -o, or ask for text with -S"
-        );
-        Ok(())
+    /// What `-Fh` names its array after.
+    pub fn entry(&self) -> &str {
+        let named = self.kernel.kernel.as_deref().or(self.module_entry.as_deref());
+        named.unwrap_or(self.hlsl.entry())
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use dxil_passes::context::Options;
 use dxil_passes::dialects::kernels::interface::Interface;
 use llvm::Module;
 
 use super::arguments::Arguments;
 use super::files::{self, Output};
-use super::report::{self, refusal};
+use super::keeper::{self, Keeper};
+use super::report::{self, ensure_usage, refusal};
 use super::watch::Watcher;
-use super::{overwrite, timing};
+use super::{depfile, overwrite, places, texts, timing};
 use crate::compiler::{Compiled, Compiler, Format, Input, Observer, in_span};
 use crate::hlsl::Source;
 use crate::{input, kernel, steps};
@@ -33,13 +34,12 @@ pub enum Destination<'a> {
 }
 
 /// The outputs of one file, not yet written.
+#[derive(Default)]
 pub struct Product {
     pub outputs: Vec<Output>,
     pub kernel: Option<Interface>,
-    /// The files that were read.
-    inputs: Vec<PathBuf>,
     is_from_ir: bool,
-    module: Module,
+    module: Option<Module>,
 }
 
 pub struct FileCompiler<'a> {
@@ -49,6 +49,7 @@ pub struct FileCompiler<'a> {
 
 impl<'a> FileCompiler<'a> {
     pub fn new(arguments: &'a Arguments) -> Result<Self> {
+        places::choose(arguments.build.form);
         let steps = steps::parse(&arguments.passes).map_err(report::bad_passes)?;
         arguments.watch.check(&steps)?;
         let kernel = arguments.kernel.options(&arguments.inputs);
@@ -61,6 +62,7 @@ impl<'a> FileCompiler<'a> {
                 debug_info: arguments.parts.debug_info,
                 ..Options::default()
             },
+            choices: arguments.choices.clone(),
             drops_fast_math: arguments.hlsl.ieee_strict,
             steps,
             stop: arguments.watch.stop(),
@@ -72,19 +74,53 @@ impl<'a> FileCompiler<'a> {
     }
 
     /// Gives the compiled module, for the caller to free or not.
-    pub fn compile(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
+    pub fn compile(&self, path: &Path, destination: Destination<'_>) -> Result<Option<Module>> {
         guard_against_crash(path);
         let result = self.compile_and_write(path, destination);
         timing::print_report();
         result
     }
 
-    fn compile_and_write(&self, path: &Path, destination: Destination<'_>) -> Result<Module> {
-        let watcher = &mut Watcher::new(&self.arguments.watch);
-        let Product { outputs, inputs, is_from_ir, module, .. } =
-            self.produce(path, destination, watcher)?;
+    fn compile_and_write(
+        &self,
+        path: &Path,
+        destination: Destination<'_>,
+    ) -> Result<Option<Module>> {
+        let (mut watcher, mut inputs) = (Watcher::new(&self.arguments.watch), Vec::new());
+        let Some(log) = &self.arguments.build.messages else {
+            let product = self.produce(path, destination, &mut watcher, &mut inputs)?;
+            return self.write(product, &inputs, destination);
+        };
+        let mut messages = Vec::new();
+        let keeper = &mut Keeper { watcher, messages: &mut messages };
+        let product = self.produce(path, destination, keeper, &mut inputs);
+        let failure = product.as_ref().err().map(report::describe);
+        let text = keeper::text(&messages) + failure.as_deref().unwrap_or_default();
+        let mut product = product.unwrap_or_default();
+        // Not even the messages of a failure may take the place of an earlier output.
+        let is_log = |other: &&PathBuf| files::resolve(other) == files::resolve(log);
+        let is_shared = self.arguments.named_outputs().iter().filter(is_log).count() > 1;
+        let name = log.display();
+        ensure_usage!(
+            !is_shared || input::is_stream(log) || (log.exists() && !log.is_file()),
+            "-Fe and another option both name `{name}`",
+            "give the messages a file of their own"
+        );
+        product.outputs.push(Output::new(log.clone(), report::for_file(&text)));
+        let module = self.write(product, &inputs, destination)?;
+        let fault = |_| Err(anyhow!("cannot compile `{}`; `{name}` says why", input::name(path)));
+        failure.map_or(Ok(module), fault)
+    }
+
+    fn write(
+        &self,
+        product: Product,
+        inputs: &[PathBuf],
+        destination: Destination<'_>,
+    ) -> Result<Option<Module>> {
+        let Product { outputs, is_from_ir, module, .. } = product;
         let is_batch = matches!(destination, Destination::Stem(_));
-        overwrite::check(&outputs, &inputs, is_from_ir && !is_batch)?;
+        overwrite::check(&outputs, inputs, is_from_ir && !is_batch)?;
         for output in outputs.iter().filter(|_| is_batch) {
             overwrite::check_in_batch(output, &self.arguments.inputs)?;
         }
@@ -92,45 +128,94 @@ impl<'a> FileCompiler<'a> {
         Ok(module)
     }
 
-    /// The library calls this too, so it writes no file.
+    /// The library calls this too, so it writes no file. `inputs` gets the files that were read.
     pub fn produce(
         &self,
         path: &Path,
         destination: Destination<'_>,
-        watcher: &mut dyn Observer,
+        observer: &mut dyn Observer,
+        inputs: &mut Vec<PathBuf>,
     ) -> Result<Product> {
-        let hlsl = &self.arguments.hlsl;
-        let mut inputs = vec![path.to_owned()];
+        let Arguments { hlsl, build, .. } = self.arguments;
+        inputs.push(path.to_owned());
         let is_hlsl =
             self.compiler.kernel.is_none() && hlsl.applies_to(path) && !input::is_container(path);
-        let compiled = if kernel::is_source(path) {
-            let clang = &self.arguments.kernel.shared.clang;
-            let source = kernel::Source { path, clang, is_styled: report::uses_color() };
-            self.compiler.compile(&Input::Kernel(&source), watcher)
+        let mut product = if kernel::is_source(path) {
+            let (clang, is_styled) = (&self.arguments.kernel.shared.clang, report::uses_color());
+            let source = kernel::Source { path, clang, is_styled, included: Default::default() };
+            let product = self.make(&Input::Kernel(&source), destination, observer);
+            inputs.extend(source.included.take());
+            product?
         } else if is_hlsl {
             let source = Source::read(hlsl, path, report::uses_color()).map_err(refusal)?;
-            let compiled = self.compiler.compile(&Input::Hlsl(&source), watcher);
+            let product = self.make(&Input::Hlsl(&source), destination, observer);
             inputs.extend(source.included_files());
-            compiled
+            product?
         } else {
             let ir = input::read(path).map_err(refusal)?;
-            self.compiler.compile(&Input::Ir(&ir, &input::name(path)), watcher)
-        };
-        let Compiled { format, mut bytes, listing, module, kernel, .. } =
-            compiled.map_err(refusal)?;
-        let pdb = if format == Format::Container {
-            self.arguments.parts.apply(&mut bytes)?
-        } else {
-            None
+            let product = self.make(&Input::Ir(&ir, &input::name(path)), destination, observer)?;
+            Product { is_from_ir: !input::is_container(path), ..product }
         };
 
-        let output = format.extension().map(|extension| destination.path(extension)).transpose()?;
-        let output = output.map(|path| Output { path, bytes, is_ir: format != Format::Container });
+        let (target, depfile) = match (destination, product.outputs.first()) {
+            (Destination::File(_), _) => {
+                (self.arguments.depfile_target(path), build.depfile_path(path))
+            }
+            (Destination::Stem(_), Some(main)) => {
+                (main.path.clone(), build.depfile_path(&main.path))
+            }
+            (Destination::Stem(_), None) => return Ok(product),
+        };
+        if let Some(depfile) = depfile {
+            product.outputs.push(Output::new(depfile, depfile::rule(&target, inputs)?));
+        }
+        Ok(product)
+    }
+
+    /// Makes all outputs but the depfile and the messages.
+    fn make(
+        &self,
+        input: &Input<'_>,
+        destination: Destination<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Product> {
+        let Arguments { build, parts, .. } = self.arguments;
+        if build.stops_early() {
+            return self.preprocess(input, observer);
+        }
+        let Compiled { format, mut bytes, listing, module, kernel, .. } =
+            self.compiler.compile(input, observer).map_err(refusal)?;
+        let is_container = format == Format::Container;
+        let taken = if is_container { parts.apply(&mut bytes, observer)? } else { Vec::new() };
+        let header = build.header.clone().map(|path| {
+            Output::new(path, texts::header(&build.variable(self.arguments.entry()), &bytes))
+        });
+
+        let extension = format.extension().filter(|_| self.arguments.has_main_output());
+        let output = extension.map(|extension| destination.path(extension)).transpose()?;
+        let output = output.map(|path| Output { path, bytes, is_ir: !is_container });
         let listing = self.arguments.listing.clone().zip(listing);
         let listing = listing.map(|(path, bytes)| Output { path, bytes, is_ir: true });
-        let outputs: Vec<_> = output.into_iter().chain(listing).chain(pdb).collect();
-        let is_from_ir = !is_hlsl && !kernel::is_source(path) && !input::is_container(path);
-        Ok(Product { outputs, kernel, inputs, is_from_ir, module })
+        let outputs = output.into_iter().chain(listing).chain(header).chain(taken).collect();
+        Ok(Product { outputs, kernel, is_from_ir: false, module: Some(module) })
+    }
+
+    fn preprocess(&self, input: &Input<'_>, observer: &mut dyn Observer) -> Result<Product> {
+        let path = self.arguments.build.preprocessed_path(&self.arguments.inputs[0]);
+        let text = match input {
+            Input::Hlsl(source) => source.preprocess(observer).map_err(refusal)?,
+            Input::Kernel(source) => source.preprocess(observer).map_err(refusal)?,
+            Input::Ir(_, name) => {
+                ensure_usage!(
+                    path.is_none(),
+                    "`{name}` is no source",
+                    "-P takes HLSL, OpenCL C or CUDA"
+                );
+                Vec::new()
+            }
+        };
+        let output = path.map(|path| Output::new(path, texts::with_line_directives(&text)));
+        Ok(Product { outputs: output.into_iter().collect(), ..Product::default() })
     }
 }
 

@@ -6,27 +6,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use dxil_passes::dialects::kernels::interface::Interface;
-use llvm::Module;
-use llvm::diagnostic::{Diagnostic, Diagnostics, Outcome};
+use llvm::diagnostic::{Diagnostic, Diagnostics};
 
 use super::arguments::Arguments;
 use super::compile::{Destination, FileCompiler};
 use super::files::Output;
+use super::keeper::{self, Keeper};
 use super::report::{self, Failure, ensure_usage};
 use super::timing;
 use super::watch::Watcher;
-use crate::compiler::Observer;
 use crate::input;
 
 pub use super::compile::guard_against_crash;
+pub use super::keeper::Message;
+pub use super::places::in_chosen_form;
 pub use super::report::{keeping_log, refusal};
 pub use super::verify::check_with_digest;
-
-/// A warning of ours, or all that one run of clang printed.
-pub enum Message {
-    Ours(Diagnostic),
-    Clang(String),
-}
 
 #[derive(Default)]
 pub struct Made {
@@ -40,9 +35,18 @@ pub fn compile(path: &Path, words: Vec<OsString>, messages: &mut Vec<Message>) -
     let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     let output = arguments.output.as_deref().unwrap_or(Path::new("-"));
     let keeper = &mut Keeper { watcher: Watcher::new(&arguments.watch), messages };
-    let product = FileCompiler::new(&arguments)?.produce(path, Destination::File(output), keeper);
+    let product = FileCompiler::new(&arguments)?.produce(
+        path,
+        Destination::File(output),
+        keeper,
+        &mut Vec::new(),
+    );
     timing::print_report();
-    let product = product?;
+    let mut product = product?;
+    let log = arguments.build.messages.clone();
+    product
+        .outputs
+        .extend(log.map(|path| Output::new(path, report::for_file(&keeper::text(messages)))));
 
     let mut files = BTreeMap::new();
     for Output { path, bytes, .. } in product.outputs {
@@ -89,33 +93,5 @@ pub fn diagnostics(error: anyhow::Error) -> Diagnostics {
             all
         }
         Err(error) => Diagnostic::error(format!("{error:#}")).into(),
-    }
-}
-
-/// Keeps the messages, and leaves the rest to the watcher.
-struct Keeper<'a> {
-    watcher: Watcher<'a>,
-    messages: &'a mut Vec<Message>,
-}
-
-impl Observer for Keeper<'_> {
-    fn warn(&mut self, warning: Diagnostic) {
-        self.messages.push(Message::Ours(warning));
-    }
-
-    fn relay(&mut self, messages: &str) {
-        self.messages.push(Message::Clang(messages.into()));
-    }
-
-    fn before_all(&mut self, module: &Module) {
-        self.watcher.before_all(module);
-    }
-
-    fn before(&mut self, step: &str, module: &Module) {
-        self.watcher.before(step, module);
-    }
-
-    fn after(&mut self, step: &str, module: &Module) -> Outcome {
-        self.watcher.after(step, module)
     }
 }

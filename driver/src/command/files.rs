@@ -51,8 +51,14 @@ pub struct Output {
     pub is_ir: bool,
 }
 
+impl Output {
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self { path, bytes, is_ir: false }
+    }
+}
+
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
-    write(&[Output { path: "-".into(), bytes: bytes.to_vec(), is_ir: false }])
+    write(&[Output::new("-".into(), bytes.to_vec())])
 }
 
 /// Replaces no file until all the outputs have been written.

@@ -11,7 +11,8 @@ use llvm::diagnostic::{Fallible, error};
 use crate::kernel::{self, ClangOptions};
 
 /// The ids of the options that mean nothing for a kernel, and their spellings.
-const ONLY_FOR_HLSL: [(&str, &str); 5] = [
+const ONLY_FOR_HLSL: [(&str, &str); 6] = [
+    ("rootsig_define", "-rootsig-define"),
     ("entry", "-E"),
     ("language", "-HV"),
     ("enable_16bit_types", "-enable-16bit-types"),
@@ -23,7 +24,7 @@ const ONLY_FOR_HLSL: [(&str, &str); 5] = [
 pub struct KernelArguments {
     /// Make this kernel of OpenCL C, CUDA, HIP or Rust the shader, for the model that -T gives
     #[arg(long, value_name = "NAME")]
-    kernel: Option<String>,
+    pub kernel: Option<String>,
 
     /// The size of a group
     #[arg(long, value_name = "X[,Y[,Z]]", value_parser = parse_threads)]
@@ -61,6 +62,9 @@ impl SharedArguments {
         for (id, name) in [("warnings_are_errors", "-Werror"), ("no_warnings", "-w")] {
             arguments.extend(is_given(id).then(|| name.into()));
         }
+        let warnings =
+            crate::hlsl::warning_arguments(matches.get_many("warnings").into_iter().flatten());
+        arguments.extend(warnings.into_iter().flat_map(|it| ["-Xclang".into(), it]));
         let level = matches.get_one::<String>("level");
         arguments.extend(level.map(|level| format!("-O{}", level.replace('d', "0")).into()));
         Self {
@@ -93,7 +97,7 @@ impl KernelArguments {
     }
 
     /// Checks that the options fit the inputs. Says whether those are kernels.
-    pub fn check(&self, inputs: &[PathBuf], has_triple: bool) -> Fallible<bool> {
+    pub fn check(&self, inputs: &[PathBuf], needs_profile: bool) -> Fallible<bool> {
         if self.options(inputs).is_none() {
             let is_given =
                 self.threads.is_some() || self.shared_bytes.len() + self.variables.len() > 0;
@@ -121,7 +125,7 @@ impl KernelArguments {
         match (&self.shared.profile, self.triple()) {
             (Some(profile), None) => Err(error!("`{profile}` is no profile for a kernel")
                 .help("give one from cs_6_0 to cs_6_9")),
-            (None, _) if !has_triple => {
+            (None, _) if needs_profile => {
                 Err(error!("a kernel needs a profile").help("give one such as `-T cs_6_6`"))
             }
             _ => Ok(true),

@@ -2,16 +2,23 @@
 
 mod arguments;
 mod batch;
+mod builds;
 mod compile;
+mod depfile;
 pub mod embedded;
 mod files;
 mod job_list;
+mod keeper;
 mod kernel;
+mod lacking;
+mod outputs;
 mod overwrite;
 mod parts;
+mod places;
 mod pool;
 mod report;
 mod spelling;
+mod texts;
 mod timing;
 mod verify;
 mod watch;

@@ -1,13 +1,18 @@
-//! The options that choose which parts a container has besides its code, and where its PDB goes.
+//! The options that choose which parts a container has besides its code, and which of them go to files.
 
 use std::path::{self, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
 use clap::ValueHint;
 use dxil::container::{self, Container, carried};
+use llvm::diagnostic::Diagnostic;
 
 use super::files::Output;
 use super::report::ensure_usage;
+use crate::compiler::Observer;
+
+const NO_HASH: &str = "internal error: the container has no hash";
+const ROOT_SIGNATURE: [u8; 4] = *b"RTS0";
 
 #[derive(clap::Args)]
 pub struct PartArguments {
@@ -30,6 +35,30 @@ pub struct PartArguments {
     /// Leave the names and types of variables out of the container
     #[arg(long = "Qstrip_reflect")]
     strips_reflection: bool,
+
+    /// Leave the root signature out of the container
+    #[arg(long = "Qstrip_rootsignature")]
+    strips_root_signature: bool,
+
+    /// Leave the private data of an input container out
+    #[arg(long = "Qstrip_priv")]
+    strips_private: bool,
+
+    /// Write the reflection to this file, for IDxcUtils::CreateReflection
+    #[arg(long = "Fre", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    reflection: Option<PathBuf>,
+
+    /// Write the root signature to this file, in a container of its own
+    #[arg(long = "Frs", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    root_signature: Option<PathBuf>,
+
+    /// Write the code's hash to this file
+    #[arg(long = "Fsh", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    hash: Option<PathBuf>,
+
+    /// Hash only the code, as is always done; -Qstrip_reflect_from_dxil has no effect either
+    #[arg(long = "Zsb", alias = "Qstrip_reflect_from_dxil")]
+    _hashes_code: bool,
 }
 
 impl PartArguments {
@@ -47,19 +76,76 @@ impl PartArguments {
         Ok(())
     }
 
+    /// The options that write a part to a file, each with that file.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let all =
+            [("-Fre", &self.reflection), ("-Frs", &self.root_signature), ("-Fsh", &self.hash)];
+        all.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?)))
+    }
+
+    pub fn pdb_file(&self) -> Option<PathBuf> {
+        self.pdb.clone().filter(|_| self.pdb_folder().is_none())
+    }
+
     fn pdb_folder(&self) -> Option<&PathBuf> {
         self.pdb.as_ref().filter(|path| path.to_string_lossy().ends_with(path::is_separator))
     }
 
-    /// Changes a container that we have just written, and gives its PDB if one is asked for.
-    pub fn apply(&self, bytes: &mut Vec<u8>) -> Result<Option<Output>> {
-        if !(self.debug_info || self.pdb.is_some() || self.strips_debug || self.strips_reflection) {
-            return Ok(None);
+    /// Changes a container that we have just written, and gives the files that are taken from it.
+    pub fn apply(&self, bytes: &mut Vec<u8>, observer: &mut dyn Observer) -> Result<Vec<Output>> {
+        let mut outputs = self.extract(bytes, observer)?;
+        if self.debug_info || self.pdb.is_some() {
+            outputs.extend(self.name_pdb(bytes)?);
         }
-        let read = |bytes| Container::read(bytes).map_err(|cause| anyhow!(cause));
+        let strips_debug = self.strips_debug || (self.pdb.is_some() && !self.embeds_debug);
+        let choices = [
+            (strips_debug, &[carried::DEBUG_MODULE][..]),
+            (self.strips_reflection, &carried::REFLECTION),
+            (self.strips_root_signature, &[ROOT_SIGNATURE]),
+            (self.strips_private, &[carried::PRIVATE]),
+        ];
+        let stripped: Vec<_> = choices.iter().filter(|it| it.0).flat_map(|it| it.1).collect();
+        if !stripped.is_empty() {
+            let mut parts = read(bytes)?.owned_parts();
+            parts.retain(|part| !stripped.contains(&&part.0));
+            *bytes = container::sign(&parts);
+        }
+        Ok(outputs)
+    }
+
+    fn extract(&self, bytes: &[u8], observer: &mut dyn Observer) -> Result<Vec<Output>> {
+        let mut outputs = Vec::new();
+        let mut add = |path: &PathBuf, bytes| outputs.push(Output::new(path.clone(), bytes));
+        if let Some(path) = &self.reflection {
+            let written = read(bytes)?;
+            // Without a module for reflection, a reader takes the bindings from the code's.
+            let module = written.part(&carried::REFLECTION_MODULE).or(written.part(b"DXIL"));
+            let parts = [(&carried::REFLECTION_MODULE, module), (b"RDAT", written.part(b"RDAT"))];
+            let parts = parts.into_iter().filter_map(|(name, data)| {
+                Some([&name[..], &u32::try_from(data?.len()).ok()?.to_le_bytes(), data?].concat())
+            });
+            add(path, parts.flatten().collect());
+        }
+        if let Some(path) = &self.root_signature {
+            match read(bytes)?.part(&ROOT_SIGNATURE) {
+                Some(data) => add(path, container::sign(&[(ROOT_SIGNATURE, data.to_vec())])),
+                None => observer.warn(Diagnostic::warning(format!(
+                    "there is no root signature, so `{}` is not written",
+                    path.display()
+                ))),
+            }
+        }
+        if let Some(path) = &self.hash {
+            add(path, read(bytes)?.part(b"HASH").context(NO_HASH)?.to_vec());
+        }
+        Ok(outputs)
+    }
+
+    /// Puts the PDB's name into the container, and gives the PDB if one is asked for.
+    fn name_pdb(&self, bytes: &mut Vec<u8>) -> Result<Option<Output>> {
         let written = read(bytes)?;
-        let hash = written.code_hash().context("internal error: the container has no hash")?;
-        let name = match self.pdb.clone().filter(|_| self.pdb_folder().is_none()) {
+        let hash = written.code_hash().context(NO_HASH)?;
+        let name = match self.pdb_file() {
             Some(path) => path,
             None => format!("{:032x}.pdb", u128::from_be_bytes(hash)).into(),
         };
@@ -81,12 +167,13 @@ impl PartArguments {
                 "there is no debug information for the PDB; give -g, and IR that has line tables",
             )?;
             let path = self.pdb_folder().map_or(name.clone(), |folder| folder.join(name));
-            pdb = Some(Output { path, bytes, is_ir: false });
+            pdb = Some(Output::new(path, bytes));
         }
-        let strips_debug = self.strips_debug || (self.pdb.is_some() && !self.embeds_debug);
-        parts.retain(|part| !(strips_debug && part.0 == carried::DEBUG_MODULE));
-        parts.retain(|part| !(self.strips_reflection && carried::REFLECTION.contains(&part.0)));
-        *bytes = container::sign(&parts);
+        *bytes = named;
         Ok(pdb)
     }
+}
+
+fn read(bytes: &[u8]) -> Result<Container<'_>> {
+    Container::read(bytes).map_err(|cause| anyhow!(cause))
 }

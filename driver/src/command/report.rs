@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anstyle::Style;
 use llvm::diagnostic::{Diagnostic, Diagnostics};
 
+use super::places;
 use crate::steps::{self, Fault};
 
 pub const BOLD: Style = Style::new().bold();
@@ -106,12 +107,17 @@ pub fn printable(text: &str) -> String {
 pub fn print(text: &str) {
     // One write, so that the messages of parallel builds do not mix.
     let plain = (!uses_color()).then(|| anstream::adapter::strip_str(text).to_string());
-    let text = plain.as_deref().unwrap_or(text);
+    let text = &*places::in_chosen_form(plain.as_deref().unwrap_or(text));
     LOG.with_borrow_mut(|log| match log {
         Some(log) => log.push_str(text),
         // If standard error is closed, there is nowhere to say so.
         None => _ = std::io::stderr().write_all(text.as_bytes()),
     });
+}
+
+/// What [`print`] would write to a file.
+pub fn for_file(text: &str) -> Vec<u8> {
+    places::in_chosen_form(&anstream::adapter::strip_str(text).to_string()).as_bytes().to_vec()
 }
 
 /// [`print`] as a writer.

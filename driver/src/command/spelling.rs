@@ -8,24 +8,17 @@ use anyhow::Result;
 use clap::{Arg, Command};
 
 use super::report::{self, Failure, ensure_usage};
-use super::words;
+use super::{lacking, words};
 use crate::{input, steps, system};
 
-/// The options that `dxc` takes after `/`, and the long ones whose value may be joined on.
-const DXC_JOINED: [&str; 9] = ["Fo", "Fc", "Fd", "HV", "T", "E", "D", "I", "O"];
-const DXC_FLAGS: [&str; 10] = [
-    "Zi",
-    "Qembed_debug",
-    "Qstrip_debug",
-    "Qstrip_reflect",
-    "enable-16bit-types",
-    "Gis",
-    "Zpr",
-    "Zpc",
-    "WX",
-    "no-warnings",
-];
-
+/// The options of `dxc` whose value may be joined on. It takes them after `/` too, as it does the others.
+const DXC_JOINED: [&str; 16] =
+    ["Fo", "Fc", "Fd", "Fe", "Fh", "Fi", "MF", "Vn", "HV", "denorm", "T", "E", "D", "I", "O", "W"];
+const DXC_OTHERS: &str = "\
+    Zi Zsb Zpr Zpc Gis Ges Vd WX M MD P Fre Frs Fsh Qembed_debug Qstrip_debug Qstrip_reflect \
+    Qstrip_reflect_from_dxil Qstrip_rootsignature Qstrip_priv enable-16bit-types no-warnings nologo \
+    help rootsig-define validator-version all_resources_bound all-resources-bound res_may_alias \
+    res-may-alias";
 /// Response files may name each other, and so form a loop.
 const MOST_RESPONSE_FILES: usize = 1000;
 const INPUT_EXTENSIONS: [&str; 6] = ["ll", "bc", "hlsl", "cl", "cu", "dxil"];
@@ -89,12 +82,14 @@ pub fn standardize(
 }
 
 fn is_dxc_option(body: &[u8]) -> bool {
-    let takes_path = |name: &str| matches!(name, "Fo" | "Fc" | "Fd" | "I");
+    let takes_path = |name: &str| name.starts_with('F') || matches!(name, "MF" | "I");
     let before_value = body.split(|&byte| byte == b'=').next().unwrap_or_default();
     let begins = |name: &&str| {
         body.starts_with(name.as_bytes()) && (takes_path(name) || !before_value.contains(&b'/'))
     };
-    DXC_JOINED.iter().any(begins) || DXC_FLAGS.iter().any(|name| name.as_bytes() == body)
+    DXC_JOINED.iter().any(begins)
+        || DXC_OTHERS.split(' ').any(|name| name.as_bytes() == body)
+        || lacking::includes(before_value)
 }
 
 /// Whether a word is written as an option, with a slash, a plus or a typographic dash, and names
@@ -130,6 +125,9 @@ fn interpret<'c, 'w>(command: &'c Command, body: &'w [u8]) -> Result<(&'c Arg, O
     let name = halves.next().unwrap_or_default();
     if let Some(option) = find(name) {
         return Ok((option, halves.next()));
+    }
+    if lacking::includes(name) && !str::from_utf8(body).is_ok_and(steps::is_pass) {
+        return Err(lacking::refusal(&String::from_utf8_lossy(name)));
     }
     let joined =
         |name: &&str| Some((find(name.as_bytes())?, Some(body.strip_prefix(name.as_bytes())?)));

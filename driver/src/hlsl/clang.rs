@@ -104,6 +104,7 @@ pub fn run(
         Text::Stream(bytes) => clang.args(macros(options)).args(["--", "-"]).stdin(stream(bytes)?),
         Text::File(path) => clang.args(macros(options)).args(file_arguments(path)),
     };
+    crate::included::stop_clock(&mut clang);
     tracing::debug!("running {clang:?}");
 
     let program = program(options).display();
@@ -137,9 +138,13 @@ fn macros(options: &HlslOptions) -> Vec<OsString> {
     predefined.chain(options.preprocessor_arguments()).collect()
 }
 
-fn file_arguments(path: &Path) -> Vec<OsString> {
+pub fn file_argument(path: &Path) -> OsString {
     let looks_like_option = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-    let argument = Path::new(if looks_like_option { "." } else { "" }).join(path).into();
+    Path::new(if looks_like_option { "." } else { "" }).join(path).into()
+}
+
+fn file_arguments(path: &Path) -> Vec<OsString> {
+    let argument = file_argument(path);
     if path.extension() == Some("hlsl".as_ref()) {
         return vec!["--".into(), argument];
     }

@@ -10,6 +10,7 @@ mod prelude;
 mod preprocessed;
 mod records;
 mod reflection;
+mod root_signature;
 mod source;
 mod tokens;
 mod tree;
@@ -78,6 +79,14 @@ pub struct HlslOptions {
     #[cfg_attr(feature = "cli", arg(long))]
     itanium_imports: bool,
 
+    /// Turn one of clang's warnings on, or with -Wno-NAME off
+    #[cfg_attr(feature = "cli", arg(short = 'W', value_name = "NAME"))]
+    warnings: Vec<String>,
+
+    /// Take the root signature from this macro
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MACRO", value_parser = parse_macro))]
+    rootsig_define: Option<String>,
+
     /// Give an argument to clang's front end
     #[cfg_attr(feature = "cli", arg(long = "Xclang", value_name = "ARGUMENT"))]
     front_end: Vec<OsString>,
@@ -91,7 +100,10 @@ impl HlslOptions {
     /// Checks that the options fit the inputs.
     pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
         match inputs.iter().find(|input| self.applies_to(input)) {
-            None if !self.arguments().is_empty() || !self.preprocessor_arguments().is_empty() => {
+            None if self.rootsig_define.is_some()
+                || !self.arguments().is_empty()
+                || !self.preprocessor_arguments().is_empty() =>
+            {
                 Err(error!("there are options for HLSL, but no input is HLSL").help(
                     "HLSL needs -T; of these options, a .ll or .bc file takes only -T and -E",
                 ))
@@ -113,7 +125,19 @@ impl HlslOptions {
         self.level.as_deref().and_then(|level| level.parse().ok()).unwrap_or(0).min(3)
     }
 
-    fn entry(&self) -> &str {
+    /// The preprocessor alone needs no profile, but clang wants one. The macros then name none.
+    pub fn allow_no_profile(&mut self) {
+        if self.profile.is_none() {
+            self.profile = Some("lib_6_6".into());
+            for (name, value) in [("STAGE", 16), ("MAJOR", 0), ("MINOR", 0)] {
+                let name = format!("__SHADER_TARGET_{name}");
+                self.front_end
+                    .extend([format!("-U{name}").into(), format!("-D{name}={value}").into()]);
+            }
+        }
+    }
+
+    pub fn entry(&self) -> &str {
         self.entry.as_deref().unwrap_or("main")
     }
 
@@ -147,7 +171,11 @@ impl HlslOptions {
         let named = [("-T", &self.profile), ("-E", &self.entry), ("-HV", &self.language)];
         let named =
             named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.as_ref())));
-        let front_end = self.front_end.iter().map(|argument| ("-Xclang", argument.as_os_str()));
+        let warnings = warning_arguments(self.warnings.iter().filter(|_| !self.no_warnings));
+        let front_end = warnings
+            .iter()
+            .chain(&self.front_end)
+            .map(|argument| ("-Xclang", argument.as_os_str()));
         let pairs = named.chain(front_end);
         let switches = [
             ("-enable-16bit-types", self.enable_16bit_types),
@@ -160,4 +188,17 @@ impl HlslOptions {
             switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into());
         pairs.flat_map(|(name, value)| [name.into(), value.to_owned()]).chain(switches).collect()
     }
+}
+
+/// The values of -W for clang's front end, which lacks some of dxc's warnings.
+pub fn warning_arguments<'a>(names: impl Iterator<Item = &'a String>) -> Vec<OsString> {
+    let mut arguments: Vec<_> = names.map(|name| format!("-W{name}").into()).collect();
+    arguments.extend((!arguments.is_empty()).then(|| "-Wno-unknown-warning-option".into()));
+    arguments
+}
+
+fn parse_macro(name: &str) -> Result<String, &'static str> {
+    let is_name =
+        matches!(&tokens::lex(name)[..], [it] if it.text == name && tokens::is_word(name));
+    is_name.then(|| name.into()).ok_or("give the name of a macro")
 }

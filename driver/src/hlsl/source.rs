@@ -18,10 +18,11 @@ use super::clang::{self, Output, Text};
 use super::records::Records;
 use super::tokens::{Tokens, lex};
 use super::tree::Tree;
-use super::{HlslOptions, linking, messages, prelude, preprocessed, reflection};
+use super::{HlslOptions, linking, messages, prelude, preprocessed, reflection, root_signature};
 use crate::compiler::Observer;
 use crate::debug_sources::{DebugSources, LINE_TABLES};
-use crate::{input, system};
+use crate::included::IncludeList;
+use crate::input;
 
 /// One error can hide the next, but a chain of them is seldom long.
 const MOST_ROUNDS: usize = 16;
@@ -39,12 +40,16 @@ pub struct Source<'a> {
     adapted: RefCell<Option<Adapted>>,
     /// What clang has printed of the structs.
     records: RefCell<String>,
+    /// What makes clang take the root signature that `-rootsig-define` names.
+    root_signature: RefCell<Vec<String>>,
 }
 
 impl<'a> Source<'a> {
     pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
-        let (text, (included, adapted, records)) = (input::read(path)?, Default::default());
-        let source = Self { options, path, text, is_styled, included, adapted, records };
+        let (text, (included, adapted, records, root_signature)) =
+            (input::read(path)?, Default::default());
+        let source =
+            Self { options, path, text, is_styled, included, adapted, records, root_signature };
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
         if text.trim_ascii().is_empty() {
             return Err(error!("`{}` is empty", source.name()));
@@ -66,6 +71,11 @@ impl<'a> Source<'a> {
 
     /// Gives bitcode, and passes clang's messages on.
     pub fn translate(&self, has_lines: bool, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        self.root_signature.replace(root_signature::arguments(
+            self.options,
+            self.as_text(),
+            observer,
+        )?);
         let (output, messages) = match self.compile_as_written(has_lines)? {
             Some(output) => {
                 let messages = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -91,6 +101,14 @@ impl<'a> Source<'a> {
         }
         let error = error!("clang could not compile `{}`", self.name());
         Err(if self.is_named_22() { error.help(clang::HOW_TO_GET_23) } else { error })
+    }
+
+    /// Gives the preprocessor's output, and passes clang's messages on.
+    pub fn preprocess(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+        observer.relay(&messages::without_noise(&String::from_utf8_lossy(&output.stderr)));
+        let fault = || error!("clang could not preprocess `{}`", self.name());
+        output.status.success().then_some(output.stdout).ok_or_else(fault)
     }
 
     /// Reads what [`Self::translate`] gave.
@@ -249,21 +267,15 @@ impl<'a> Source<'a> {
 
     /// Also notes the files that the preprocessor reads.
     fn run_on_source(&self, prelude: &str, arguments: &[&str]) -> Fallible<Output> {
-        let list = clang::temporary(b"")?;
+        let list = IncludeList::new()?;
         let mut arguments = self.front_end(arguments);
-        arguments.extend([
-            "-sys-header-deps".into(),
-            "-header-include-file".into(),
-            list.path().into(),
-        ]);
+        arguments.push("-sys-header-deps".into());
+        arguments.extend(list.arguments());
         let named = input::named_for_clang(self.path);
         let stream = Text::Stream(named.as_deref().unwrap_or(&self.text));
         let text = if self.is_stream() { stream } else { Text::File(self.path) };
         let output = clang::run(self.options, &text, prelude, &arguments)?;
-        let paths = input::read(list.path())?;
-        let paths =
-            paths.split(|&byte| byte == b'\n').map(|path| PathBuf::from(system::os_string(path)));
-        self.included.replace(paths.filter(|path| path.is_file() && path != self.path).collect());
+        self.included.replace(list.read(self.path)?);
         Ok(output)
     }
 
@@ -293,7 +305,13 @@ impl<'a> Source<'a> {
     fn front_end(&self, arguments: &[&str]) -> Vec<OsString> {
         let colours = self.is_styled && !arguments.contains(&"-ast-dump");
         let colours = colours.then_some("-fcolor-diagnostics");
-        colours.into_iter().chain(arguments.iter().copied()).map(OsString::from).collect()
+        let root_signature = self.root_signature.borrow();
+        let arguments = arguments.iter().copied().chain(root_signature.iter().map(String::as_str));
+        colours.into_iter().chain(arguments).map(OsString::from).collect()
+    }
+
+    fn as_text(&self) -> Text<'_> {
+        if self.is_stream() { Text::Stream(&self.text) } else { Text::File(self.path) }
     }
 
     fn is_stream(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Runs clang on a source in OpenCL C or CUDA.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -13,6 +14,7 @@ use tempfile::NamedTempFile;
 use crate::compiler::Observer;
 use crate::debug_sources::{DebugSources, LINE_TABLES};
 use crate::hlsl::{temporary, temporary_fault};
+use crate::included::{self, IncludeList};
 use crate::input;
 
 /// Stands for the headers that CUDA's own compiler includes unasked.
@@ -26,6 +28,8 @@ const OPENCL: &[&str] = &["-x", "cl", "-cl-std=CL3.0", "--target=spir64", "-cl-k
 const CUDA: &[&str] = &[
     "-x", "cuda", "--cuda-device-only", "--offload-arch=sm_61", "--cuda-feature=+ptx78",
     "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version", "-fno-discard-value-names",
+    // The id of the unit would be a hash of its absolute path.
+    "-fuse-cuid=none",
 ];
 
 #[derive(Clone, Default)]
@@ -40,6 +44,8 @@ pub struct Source<'a> {
     pub clang: &'a ClangOptions,
     /// Whether clang's messages have a terminal's colours.
     pub is_styled: bool,
+    /// The headers that clang has read, but for its own.
+    pub included: RefCell<Vec<PathBuf>>,
 }
 
 pub fn is_source(path: &Path) -> bool {
@@ -53,9 +59,18 @@ impl Source<'_> {
 
     /// Gives bitcode, and passes clang's messages on.
     pub fn translate(&self, has_lines: bool, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        self.run_and_relay(if has_lines { &LINE_TABLES } else { &[] }, observer)
+    }
+
+    /// Gives the preprocessor's output, and passes clang's messages on.
+    pub fn preprocess(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
+        self.run_and_relay(&["-E"], observer)
+    }
+
+    fn run_and_relay(&self, front_end: &[&str], observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
         // This gives a missing or huge file the message that other inputs get.
         input::read(self.path)?;
-        let output = self.run(has_lines)?;
+        let output = self.run(front_end)?;
         observer.relay(&String::from_utf8_lossy(&output.stderr));
         match output.status.code() {
             Some(0) => Ok(output.stdout),
@@ -66,7 +81,7 @@ impl Source<'_> {
 
     /// The bitcode with line tables.
     pub fn translate_with_positions(&self) -> Option<Vec<u8>> {
-        let output = self.run(true).ok()?;
+        let output = self.run(&LINE_TABLES).ok()?;
         output.status.success().then_some(output.stdout)
     }
 
@@ -102,7 +117,7 @@ impl Source<'_> {
         line.iter().map(|line| line.trim_end()).fold(diagnostic, Diagnostic::with_source_line)
     }
 
-    fn run(&self, has_lines: bool) -> Fallible<Output> {
+    fn run(&self, front_end: &[&str]) -> Fallible<Output> {
         let program = self.clang.program.as_deref().unwrap_or(Path::new(CLANG));
         let mut clang = Command::new(program);
         let header = input::has_extension(self.path, &["cu"]).then(write_header).transpose()?;
@@ -111,7 +126,10 @@ impl Source<'_> {
             None => clang.args(OPENCL),
         };
         clang.args(["-O2", "-fno-crash-diagnostics", "-c", "-emit-llvm", "-o", "-"]);
-        clang.args(LINE_TABLES.iter().filter(|_| has_lines).flat_map(|it| ["-Xclang", it]));
+        let list = IncludeList::new()?;
+        let front_end = front_end.iter().map(OsString::from).chain(list.arguments());
+        clang.args(front_end.flat_map(|it| ["-Xclang".into(), it]));
+        included::stop_clock(&mut clang);
         clang.args(self.is_styled.then_some("-fcolor-diagnostics")).args(&self.clang.arguments);
         let looks_like_option =
             matches!(self.path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
@@ -125,13 +143,16 @@ impl Source<'_> {
         tracing::debug!("running {clang:?}");
 
         let program = program.display();
-        clang.output().map_err(|cause| match cause.kind() {
+        let output = clang.output().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => {
                 error!("a kernel's source needs clang 22, and `{program}` was not found")
                     .help("install it (`apt install clang-22`), or name it with --clang")
             }
             _ => error!("cannot run `{program}`: {cause}"),
-        })
+        })?;
+        drop(header);
+        self.included.replace(list.read(self.path)?);
+        Ok(output)
     }
 }
 

@@ -55,14 +55,18 @@ impl Request {
             Message::Clang(text) => clang_messages::parse(&text),
         });
         let mut diagnostics: Vec<_> = diagnostics.collect();
+        let in_chosen_form = |mut all: Vec<Diagnostic>| {
+            all.iter_mut().for_each(|one| one.text = embedded::in_chosen_form(&one.text).into());
+            all
+        };
         match result {
-            Ok(outputs) => Ok(Outputs { warnings: diagnostics, log, ..outputs }),
+            Ok(outputs) => Ok(Outputs { warnings: in_chosen_form(diagnostics), log, ..outputs }),
             Err(errors) => {
                 // The command's last word on clang's errors adds nothing to them but its help.
                 let is_explained = diagnostics.iter().any(|one| one.severity == Severity::Error);
                 let adds = |error: &internal::Diagnostic| !is_explained || error.help.is_some();
                 diagnostics.extend(errors.into_iter().filter(adds).map(Diagnostic::new));
-                Err(Error { diagnostics, log })
+                Err(Error { diagnostics: in_chosen_form(diagnostics), log })
             }
         }
     }

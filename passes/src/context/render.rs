@@ -7,8 +7,17 @@ use crate::diagnostic::{Diagnostic, Severity};
 /// A longer line of source is not shown with its mark.
 const LONGEST_LINE: usize = 400;
 
-/// With `is_styled`, the text has a terminal's colours. Control characters of the input never pass.
+/// A message with a position begins with `file:line:column: `, which editors read. With `is_styled`,
+/// the text has a terminal's colours. Control characters of the input never pass.
 pub fn render(diagnostic: &Diagnostic, is_styled: bool) -> String {
+    let place = diagnostic.position.iter().map(|position| {
+        format!("{}:{}:{}: ", printable(&position.file), position.line, position.column.max(1))
+    });
+    place.chain([render_body(diagnostic, is_styled, false)]).collect()
+}
+
+/// With `names_place`, the position has a line of its own.
+fn render_body(diagnostic: &Diagnostic, is_styled: bool, names_place: bool) -> String {
     let level =
         if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
     let mut group =
@@ -18,15 +27,15 @@ pub fn render(diagnostic: &Diagnostic, is_styled: bool) -> String {
         (Some(position), Some(line)) => {
             let start = line.floor_char_boundary(position.column.saturating_sub(1) as usize);
             let snippet = Snippet::source(line)
-                .path(printable(&position.file))
+                .path(names_place.then(|| printable(&position.file)))
                 .line_start(position.line as usize);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(start..start)));
         }
-        (Some(position), None) => {
+        (Some(position), None) if names_place => {
             let origin = Origin::path(printable(&position.file)).line(position.line as usize);
             group = group.element(origin.char_column(position.column as usize));
         }
-        (None, _) => {}
+        _ => {}
     }
     let quote =
         diagnostic.quote.as_deref().filter(|&quote| line.is_none_or(|line| line.trim() != quote));
@@ -44,7 +53,7 @@ pub fn render(diagnostic: &Diagnostic, is_styled: bool) -> String {
 
 /// The text after `error: ` or `warning: `, for a host that prints those itself.
 pub fn render_untitled(diagnostic: &Diagnostic) -> String {
-    let text = render(diagnostic, false);
+    let text = render_body(diagnostic, false, true);
     text.split_once(": ").map_or(&*text, |(_, rest)| rest).to_owned()
 }
 
