@@ -1,4 +1,5 @@
 # find_package(DxilOpt) gives the command, DxilOpt::dxil-opt, and the C library, DxilOpt::shared or DxilOpt::static.
+# It also gives the function dxil_opt_shader.
 
 if(NOT TARGET DxilOpt::dxil-opt)
   get_filename_component(_dxil_opt_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
@@ -20,3 +21,55 @@ if(NOT TARGET DxilOpt::dxil-opt)
 
   unset(_dxil_opt_prefix)
 endif()
+
+# dxil_opt_shader(SOURCE file [OUTPUT file] [HEADER file [VARIABLE name]] [OPTIONS word...] [DEPENDS file...])
+#
+# Adds the rule that compiles a shader or a kernel, and again whenever a file that it includes has changed. SOURCE and
+# DEPENDS are relative to the current source folder, OUTPUT and HEADER to the current binary folder.
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  function(dxil_opt_shader)
+    message(FATAL_ERROR "dxil_opt_shader needs CMake 3.20, for depfiles")
+  endfunction()
+  return()
+endif()
+
+# The function keeps these policies, whatever version its caller asks for.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20)
+function(dxil_opt_shader)
+  cmake_parse_arguments(PARSE_ARGV 0 shader "" "SOURCE;OUTPUT;HEADER;VARIABLE" "OPTIONS;DEPENDS")
+  if(DEFINED shader_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "dxil_opt_shader does not know `${shader_UNPARSED_ARGUMENTS}`; options go after OPTIONS")
+  endif()
+  if(NOT DEFINED shader_SOURCE OR NOT (DEFINED shader_OUTPUT OR DEFINED shader_HEADER))
+    message(FATAL_ERROR "dxil_opt_shader needs SOURCE, and OUTPUT or HEADER")
+  endif()
+  cmake_path(ABSOLUTE_PATH shader_SOURCE NORMALIZE)
+
+  set(keywords OUTPUT HEADER)
+  set(options -Fo -Fh)
+  set(outputs)
+  set(folders)
+  foreach(keyword option IN ZIP_LISTS keywords options)
+    if(DEFINED shader_${keyword})
+      cmake_path(ABSOLUTE_PATH shader_${keyword} BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE OUTPUT_VARIABLE output)
+      cmake_path(GET output PARENT_PATH folder)
+      list(APPEND outputs "${output}")
+      list(APPEND folders "${folder}")
+      list(APPEND shader_OPTIONS ${option} "${output}")
+    endif()
+  endforeach()
+  if(DEFINED shader_VARIABLE)
+    list(APPEND shader_OPTIONS -Vn "${shader_VARIABLE}")
+  endif()
+
+  list(GET outputs 0 first)
+  add_custom_command(
+    OUTPUT ${outputs}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}
+    COMMAND DxilOpt::dxil-opt "${shader_SOURCE}" ${shader_OPTIONS} -MF "${first}.d"
+    DEPENDS "${shader_SOURCE}" DxilOpt::dxil-opt ${shader_DEPENDS}
+    DEPFILE "${first}.d"
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+cmake_policy(POP)

@@ -186,3 +186,25 @@ fn a_child_that_gives_no_reply_is_named() {
     }
     Folder::new().run(&["--serve"]).fails(1, "needs a request from the library");
 }
+
+#[test]
+fn the_files_of_a_build_are_those_that_the_command_writes() {
+    let folder = Folder::new();
+    let source = "#include \"b.h\"\n[RootSignature(\"\")] [numthreads(1, 1, 1)] void main() {}";
+    folder.write("a.hlsl", source).write("b.h", "#warning odd");
+    let path = |name: &str| folder.path(name).display().to_string();
+    let files =
+        ["-MF", "-Fh", "-Fe", "-Fre", "-Frs", "-Fsh"].map(|it| format!("{it}={}", path(it)));
+    let options = format!("-Tcs_6_0 -fdiagnostics-format=msvc -Fo={}", path("out"));
+    folder.write("options", format!("{options}\n{}", files.join("\n")));
+    let arguments = [format!("@{}", path("options"))];
+    let made = compilers().map(|it| it.compile_file(path("a.hlsl"), &arguments).unwrap());
+    assert_eq!(folder.files(""), ["a.hlsl", "b.h", "options"]);
+
+    folder.run(&[&path("a.hlsl"), &arguments[0]]).succeeds();
+    for outputs in made {
+        assert_eq!((outputs.bytes, outputs.files.len()), (folder.read("out"), files.len()));
+        outputs.files.iter().for_each(|(name, bytes)| assert_eq!(*bytes, folder.read(name)));
+        assert!(outputs.warnings[0].to_string().contains("b.h(1,2): warning: odd"));
+    }
+}
