@@ -24,9 +24,11 @@ impl IncludeList {
 
     /// The files other than `source`. Our own headers must have been deleted by now.
     pub fn read(&self, source: &Path) -> Fallible<Vec<PathBuf>> {
-        let names = input::read(self.0.path())?;
-        let paths = names.split(|&byte| byte == b'\n').map(unescape);
-        Ok(paths.filter(|path| path.is_file() && path != source).collect())
+        Ok(self.all()?.into_iter().filter(|path| path.is_file() && path != source).collect())
+    }
+
+    pub fn all(&self) -> Fallible<Vec<PathBuf>> {
+        Ok(input::read(self.0.path())?.split(|&byte| byte == b'\n').map(unescape).collect())
     }
 }
 

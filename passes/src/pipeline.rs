@@ -33,7 +33,7 @@ pub(crate) static DXIL: &[&Pass] = &[
     &pass("dxil-link-math", |m, _| math_library::link(m), "Links the math functions that a kernel calls, and the transcendental functions of doubles."),
     &pass("dxil-bind-heap-handles", |m, _| effects::bind_heap_handles(m), "Makes each handle from a descriptor heap an element of one array without a bound."),
     &pass("dxil-strip-hints", |m, _| hints::strip(m), "Drops what only advises an optimizer: assumptions, lifetimes, attributes and metadata. Wave operations stay in the loops that their tokens name."),
-    &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, and keeps locals in registers. Refuses recursion."),
+    &pass("dxil-inline", inline::run, "Inlines every call, through pointers too, keeps locals in registers, and unrolls HLSL's marked loops. Refuses recursion."),
     &pass("dxil-kernel-name", |m, cx| if_kernel(m, cx, |m, _| kernels::entry::take_name(m)), "Gives the kernel's name to the entry point."),
     &pass("dxil-kernel-pointers", |m, cx| if_kernel(m, cx, kernels::pointers::run), "Finds where a kernel's pointers lead. Refuses those from buffers, and writes to unbound variables."),
     &pass("dxil-check-calls", check::calls, "Refuses undefined functions, inline assembly and allocas of run-time size."),

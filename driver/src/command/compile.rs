@@ -73,27 +73,40 @@ impl<'a> FileCompiler<'a> {
         Ok(Self { arguments, compiler })
     }
 
-    /// Gives the compiled module, for the caller to free or not.
-    pub fn compile(&self, path: &Path, destination: Destination<'_>) -> Result<Option<Module>> {
+    /// Reads a source that a batch may translate ahead. Only a container shows nothing of how clang was run.
+    pub fn read_ahead<'p>(&self, path: &'p Path) -> Option<Source<'p>> where 'a: 'p {
+        let Arguments { hlsl, build, parts, watch, .. } = self.arguments;
+        let is_plain = !(parts.debug_info || build.stops_early() || watch.prints_ir() || self.compiler.makes_listing);
+        let is_container = self.compiler.format.is_none_or(|it| matches!(it, Format::Container | Format::Nothing));
+        (is_plain && is_container && self.is_hlsl(path)).then(|| Source::read(hlsl, path, report::uses_color()).ok())?
+    }
+
+    fn is_hlsl(&self, path: &Path) -> bool {
+        self.compiler.kernel.is_none() && self.arguments.hlsl.applies_to(path) && !input::is_container(path)
+    }
+
+    /// Gives the compiled module, for the caller to free or not. `ahead` is the file, if it has been read.
+    pub fn compile<'p>(&'p self, path: &'p Path, ahead: Option<Source<'p>>, destination: Destination<'_>) -> Result<Option<Module>> {
         guard_against_crash(path);
-        let result = self.compile_and_write(path, destination);
+        let result = self.compile_and_write(path, ahead, destination);
         timing::print_report();
         result
     }
 
-    fn compile_and_write(
-        &self,
-        path: &Path,
+    fn compile_and_write<'p>(
+        &'p self,
+        path: &'p Path,
+        ahead: Option<Source<'p>>,
         destination: Destination<'_>,
     ) -> Result<Option<Module>> {
         let (mut watcher, mut inputs) = (Watcher::new(&self.arguments.watch), Vec::new());
         let Some(log) = &self.arguments.build.messages else {
-            let product = self.produce(path, destination, &mut watcher, &mut inputs)?;
+            let product = self.produce(path, ahead, destination, &mut watcher, &mut inputs)?;
             return self.write(product, &inputs, destination);
         };
         let mut messages = Vec::new();
         let keeper = &mut Keeper { watcher, messages: &mut messages };
-        let product = self.produce(path, destination, keeper, &mut inputs);
+        let product = self.produce(path, ahead, destination, keeper, &mut inputs);
         let failure = product.as_ref().err().map(report::describe);
         let text = keeper::text(&messages) + failure.as_deref().unwrap_or_default();
         let mut product = product.unwrap_or_default();
@@ -129,25 +142,25 @@ impl<'a> FileCompiler<'a> {
     }
 
     /// The library calls this too, so it writes no file. `inputs` gets the files that were read.
-    pub fn produce(
-        &self,
-        path: &Path,
+    pub fn produce<'p>(
+        &'p self,
+        path: &'p Path,
+        ahead: Option<Source<'p>>,
         destination: Destination<'_>,
         observer: &mut dyn Observer,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Product> {
         let Arguments { hlsl, build, .. } = self.arguments;
         inputs.push(path.to_owned());
-        let is_hlsl =
-            self.compiler.kernel.is_none() && hlsl.applies_to(path) && !input::is_container(path);
         let mut product = if kernel::is_source(path) {
             let (clang, is_styled) = (&self.arguments.kernel.shared.clang, report::uses_color());
             let source = kernel::Source { path, clang, is_styled, included: Default::default() };
             let product = self.make(&Input::Kernel(&source), destination, observer);
             inputs.extend(source.included.take());
             product?
-        } else if is_hlsl {
-            let source = Source::read(hlsl, path, report::uses_color()).map_err(refusal)?;
+        } else if self.is_hlsl(path) {
+            let read = || Source::read(hlsl, path, report::uses_color());
+            let source = ahead.map_or_else(read, Ok).map_err(refusal)?;
             let product = self.make(&Input::Hlsl(&source), destination, observer);
             inputs.extend(source.included_files());
             product?

@@ -37,6 +37,7 @@ pub fn compile(path: &Path, words: Vec<OsString>, messages: &mut Vec<Message>) -
     let keeper = &mut Keeper { watcher: Watcher::new(&arguments.watch), messages };
     let product = FileCompiler::new(&arguments)?.produce(
         path,
+ None,
         Destination::File(output),
         keeper,
         &mut Vec::new(),

@@ -75,7 +75,7 @@ fn run() -> Result<()> {
     }
     arguments.check_destination()?;
     // Freeing the module would only delay the exit.
-    compiler.compile(&arguments.inputs[0], arguments.destination()).map(std::mem::forget)
+    compiler.compile(&arguments.inputs[0], None, arguments.destination()).map(std::mem::forget)
 }
 
 /// The output of the options that compile nothing.

@@ -18,6 +18,9 @@ use crate::hlsl;
 /// Each takes two file descriptors, of the 1024 that a process usually has.
 const MOST_WORKERS: usize = 256;
 
+/// A worker holds all sources of a group in memory.
+const LARGEST_GROUP: usize = 256;
+
 pub struct Task {
     /// The heading of its messages.
     pub name: String,
@@ -42,10 +45,14 @@ fn compile_all(arguments: &Arguments, tasks: &[Task], workers: usize) -> Result<
     let style = ProgressStyle::with_template("Compiling [{bar:40}] {pos}/{len}")?;
     let progress = ProgressBar::new(tasks.len() as u64).with_style(style.progress_chars("=> "));
     let next = &AtomicUsize::new(0);
+    // Sources of HLSL gain more from sharing clang than they lose from an uneven end.
+    let may_be_hlsl = arguments.hlsl.has_profile() || arguments.job_list.is_some();
+    let groups = tasks.len().div_ceil(LARGEST_GROUP).next_multiple_of(workers);
+    let group_size = if may_be_hlsl { tasks.len().div_ceil(groups.max(1)).max(1) } else { 1 };
     let (sender, verdicts) = mpsc::channel();
     let failed = thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers.min(tasks.len())) {
-            scope.spawn(move || work(Worker::new(&arguments.words), tasks, next, workers, &sender));
+            scope.spawn(move || work(Worker::new(&arguments.words), tasks, next, (workers, group_size), &sender));
         }
         let (mut waiting, mut shown, mut failed) = (BTreeMap::new(), 0, 0);
         // Each worker gives this warning, and one is enough.
@@ -77,24 +84,29 @@ fn work(
     mut worker: Worker,
     tasks: &[Task],
     next: &AtomicUsize,
-    workers: usize,
+    (workers, group_size): (usize, usize),
     verdicts: &mpsc::Sender<(usize, Verdict)>,
 ) -> Option<()> {
     let mut asked = VecDeque::new();
     loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        match tasks.get(index).map(|task| &task.request) {
-            Some(Err(error)) => verdicts.send((index, Verdict::failed(error))).ok()?,
-            Some(Ok(request)) => {
-                worker.ask(request);
-                asked.push_back(index);
-            }
-            None if asked.is_empty() => return None,
-            None => {}
+        let start = next.fetch_add(group_size, Ordering::Relaxed);
+        if start >= tasks.len() && asked.is_empty() {
+            return None;
         }
+        let mut group = Vec::new();
+        for (index, task) in tasks.iter().enumerate().skip(start).take(group_size) {
+            match &task.request {
+                Err(error) => verdicts.send((index, Verdict::failed(error))).ok()?,
+                Ok(request) => {
+                    group.push(request);
+                    asked.push_back(index);
+                }
+            }
+        }
+        worker.ask(&group);
         // Queue one task ahead, so that a worker never waits. The last tasks go to whichever worker
         // is free.
-        let ahead = usize::from(index + 2 * workers < tasks.len());
+        let ahead = usize::from(group_size == 1 && start + 2 * workers < tasks.len());
         for index in asked.drain(..asked.len().saturating_sub(ahead)) {
             verdicts.send((index, worker.answer())).ok()?;
         }

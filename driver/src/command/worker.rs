@@ -2,19 +2,22 @@
 //!
 //! A worker is this program with `--worker`. It reads lists of words: their number and then the
 //! words, each ended by a NUL. The first list is the batch's command line. Each further one is a
-//! request: an input and the stem of its output, or the whole command line of a job. The worker
-//! answers each request on standard error, with its messages and then a verdict.
+//! request: an input and the stem of its output, or the whole command line of a job. Its last word
+//! is the number of requests that follow in its group, whose sources are translated together. The
+//! worker answers each request on standard error, with its messages and then a verdict.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::arguments::Arguments;
 use super::compile::{Destination, FileCompiler};
 use super::{files, report, timing};
+use crate::hlsl::{self, Source};
 use crate::system;
 
 /// What any pipe holds. A longer request sent ahead could block both sides.
@@ -42,30 +45,69 @@ pub fn serve() -> Result<()> {
     llvm::use_huge_pages();
     let common = Arguments::from_standard(receive().context("a worker needs a batch")?)?;
     if common.job_list.is_some() {
-        return answer_each(compile_job);
+        while let Some(group) = receive_group() {
+            compile_jobs(group)?;
+        }
+        return Ok(());
     }
     let _subscription = timing::subscribe(common.watch.verbose, common.watch.time_passes);
     let compiler = FileCompiler::new(&common)?;
-    answer_each(|request| {
-        let [input, stem] = &request[..] else { bail!("a worker needs an input and an output") };
-        compiler.compile(input.as_ref(), Destination::Stem(stem.as_ref())).map(drop)
-    })
-}
-
-fn compile_job(words: Vec<OsString>) -> Result<()> {
-    let arguments = Arguments::from_standard(words)?;
-    let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
-    let compiler = FileCompiler::new(&arguments)?;
-    arguments.named_outputs().iter().try_for_each(|path| files::make_folder_of(path))?;
-    compiler.compile(&arguments.inputs[0], arguments.destination()).map(drop)
-}
-
-fn answer_each(compile: impl Fn(Vec<OsString>) -> Result<()>) -> Result<()> {
-    while let Some(request) = receive() {
-        let result = compile(request).inspect_err(|error| _ = report::failure(error));
-        io::stderr().write_all(result.map_or(FAILED, |()| COMPILED))?;
+    while let Some(group) = receive_group() {
+        ensure!(group.iter().all(|request| request.len() == 2), "a worker needs an input and an output");
+        let sources = translate_ahead(group.iter().map(|request| Some((&compiler, request[0].as_ref()))));
+        for (request, source) in group.iter().zip(sources) {
+            answer(compiler.compile(request[0].as_ref(), source, Destination::Stem(request[1].as_ref())))?;
+        }
     }
     Ok(())
+}
+
+fn compile_jobs(group: Vec<Vec<OsString>>) -> Result<()> {
+    let jobs: Vec<_> = group.into_iter().map(Arguments::from_standard).collect();
+    let compilers: Vec<_> = jobs.iter().map(|job| job.as_ref().ok().and_then(|it| FileCompiler::new(it).ok())).collect();
+    let inputs = compilers.iter().zip(&jobs).map(|(compiler, job)| Some((compiler.as_ref()?, &*job.as_ref().ok()?.inputs[0])));
+    for (job, source) in jobs.iter().zip(translate_ahead(inputs)) {
+        let arguments = match job {
+            Ok(arguments) => arguments,
+            Err(error) => {
+                report::failure(error);
+                io::stderr().write_all(FAILED)?;
+                continue;
+            }
+        };
+        let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
+        // It is made again, since that also chooses the form of the messages.
+        answer(FileCompiler::new(arguments).and_then(|compiler| {
+            arguments.named_outputs().iter().try_for_each(|path| files::make_folder_of(path))?;
+            compiler.compile(&arguments.inputs[0], source, arguments.destination())
+        }))?;
+    }
+    Ok(())
+}
+
+/// Gives each input's source, if it is HLSL and there is more than one.
+fn translate_ahead<'a>(inputs: impl ExactSizeIterator<Item = Option<(&'a FileCompiler<'a>, &'a Path)>>) -> Vec<Option<Source<'a>>> {
+    let is_group = inputs.len() > 1;
+    let sources: Vec<_> = inputs.map(|input| input.filter(|_| is_group).and_then(|(compiler, path)| compiler.read_ahead(path))).collect();
+    hlsl::translate_ahead(&sources.iter().flatten().collect::<Vec<_>>());
+    sources
+}
+
+fn answer<T>(result: Result<T>) -> io::Result<()> {
+    let result = result.inspect_err(|error| _ = report::failure(error));
+    io::stderr().write_all(result.map_or(FAILED, |_| COMPILED))
+}
+
+fn receive_group() -> Option<Vec<Vec<OsString>>> {
+    let mut group = Vec::new();
+    loop {
+        let mut request = receive()?;
+        let is_last = request.pop()? == "0";
+        group.push(request);
+        if is_last {
+            return Some(group);
+        }
+    }
 }
 
 fn receive() -> Option<Vec<OsString>> {
@@ -85,8 +127,8 @@ pub struct Worker {
     /// The batch's command line, which each new process gets first.
     greeting: Vec<u8>,
     process: Option<(Child, BufReader<ChildStderr>)>,
-    /// The requests that have no verdict yet.
-    requests: VecDeque<Vec<u8>>,
+    /// The requests that have no verdict yet, each with the number that follow it in its group.
+    requests: VecDeque<(Vec<OsString>, usize)>,
     /// How many of those the present process has been given.
     sent: usize,
 }
@@ -96,8 +138,8 @@ impl Worker {
         Self { greeting: encode(command_line), process: None, requests: VecDeque::new(), sent: 0 }
     }
 
-    pub fn ask(&mut self, request: &[OsString]) {
-        self.requests.push_back(encode(request));
+    pub fn ask(&mut self, group: &[&Vec<OsString>]) {
+        self.requests.extend(group.iter().map(|&request| request.clone()).zip((0..group.len()).rev()));
     }
 
     /// The verdict on the oldest request.
@@ -106,8 +148,16 @@ impl Worker {
             self.stop();
             Verdict::failed(&error)
         });
+        if self.process.is_none() {
+            self.sent = 0;
+            // Any source of the group may have ended the process, so each is now tried alone.
+            if self.requests.front().is_some_and(|request| request.1 > 0) {
+                self.requests.iter_mut().for_each(|request| request.1 = 0);
+                return self.answer();
+            }
+        }
         self.requests.pop_front();
-        self.sent = if self.process.is_some() { self.sent - 1 } else { 0 };
+        self.sent = self.sent.saturating_sub(1);
         verdict
     }
 
@@ -116,13 +166,16 @@ impl Worker {
             Some(running) => running,
             idle => idle.insert(start(&self.greeting)?),
         };
-        for request in self.requests.range(self.sent..) {
-            if self.sent > 0 && request.len() > PIPE_BYTES {
+        // The worker reads a whole group before it writes.
+        let first_group = self.requests.front().map_or(0, |request| request.1 + 1);
+        for (words, followers) in self.requests.range(self.sent..) {
+            let request = encode(&[&words[..], &[followers.to_string().into()]].concat());
+            if self.sent >= first_group && (self.sent > first_group || *followers > 0 || request.len() > PIPE_BYTES) {
                 break;
             }
             self.sent += 1;
             // If the process has ended, its answer will say why.
-            _ = child.stdin.as_ref().context("it has no input")?.write_all(request);
+            _ = child.stdin.as_ref().context("it has no input")?.write_all(&request);
         }
 
         let mut answer = Vec::new();

@@ -11,9 +11,13 @@ use llvm::diagnostic::{Diagnostic, Fallible, error};
 use tempfile::NamedTempFile;
 
 use super::{HlslOptions, linking, records};
+use crate::included::IncludeList;
 
 pub const HOW_TO_GET_23: &str = "install clang 23 with `scripts/setup`, or with \
     `micromamba create -p ~/.local/share/dxil-opt/clang -c conda-forge clang=23`";
+
+/// Gives the prelude its name in messages.
+pub const PRELUDE_START: &str = "#line 1 \"hlsl.h\"\n";
 
 /// The versions that are looked for.
 const VERSIONS: std::ops::Range<u32> = 22..32;
@@ -49,6 +53,7 @@ pub enum Text<'a> {
     Preprocessed(&'a str),
 }
 
+#[derive(Clone, Default)]
 pub struct Output {
     pub status: ExitStatus,
     /// What was asked for: bitcode, tokens or a tree.
@@ -56,6 +61,8 @@ pub struct Output {
     pub stderr: Vec<u8>,
     /// What [`records`] reads. It comes with bitcode.
     pub records: String,
+    /// The files that the preprocessor has read besides the source.
+    pub included: Vec<PathBuf>,
 }
 
 pub fn program(options: &HlslOptions) -> &Path {
@@ -63,67 +70,81 @@ pub fn program(options: &HlslOptions) -> &Path {
 }
 
 /// `front_end` says what clang is to write to its standard output.
-pub fn run(
-    options: &HlslOptions,
-    text: &Text<'_>,
-    prelude: &str,
-    front_end: &[OsString],
-) -> Fallible<Output> {
-    let header = temporary(format!("#line 1 \"hlsl.h\"\n{prelude}").as_bytes())?;
+pub fn run(options: &HlslOptions, text: &Text<'_>, prelude: &str, front_end: &[OsString]) -> Fallible<Output> {
+    let header = temporary(format!("{PRELUDE_START}{prelude}").as_bytes())?;
+    let mut clang = command(options, front_end);
+    // The records take the standard output.
+    let bitcode = makes_bitcode(front_end).then(|| temporary(b"")).transpose()?;
+    clang.arg("-Fo").arg(bitcode.as_ref().map_or("-".as_ref(), NamedTempFile::path));
+    clang.args(["-Xclang", "-include", "-Xclang"]).arg(header.path());
+    let list = (!matches!(text, Text::Preprocessed(_))).then(IncludeList::new).transpose()?;
+    if let Some(list) = &list {
+        clang.args(source_arguments(options, list));
+        clang.args(options.defines.iter().flat_map(|define| ["-D".as_ref(), define.as_os_str()]));
+    }
+    let stream = |bytes| temporary(bytes)?.reopen().map_err(temporary_fault);
+    match *text {
+        Text::Preprocessed(text) => clang.args(["--", "-"]).stdin(stream(text.as_bytes())?),
+        Text::Stream(bytes) => clang.args(["--", "-"]).stdin(stream(bytes)?),
+        Text::File(path) => clang.args(file_arguments(path)),
+    };
+    let output = execute(clang)?;
+    drop(header);
+    let (stdout, records) = match bitcode.filter(|_| output.status.success()) {
+        Some(file) => (crate::input::read(file.path())?, String::from_utf8_lossy(&output.stdout).into()),
+        None => (output.stdout, String::new()),
+    };
+    let source = if let Text::File(path) = text { path } else { Path::new("") };
+    let included = list.map(|list| list.read(source)).transpose()?.unwrap_or_default();
+    Ok(Output { status: output.status, stdout, stderr: output.stderr, records, included })
+}
+
+pub fn makes_bitcode(front_end: &[OsString]) -> bool {
+    front_end.iter().any(|it| it == "-emit-llvm-bc")
+}
+
+/// Clang with all arguments that depend neither on the text nor on where the output goes.
+pub fn command(options: &HlslOptions, front_end: &[OsString]) -> Command {
     let mut clang = Command::new(program(options));
+    crate::included::stop_clock(&mut clang);
     // conda-forge's configuration has options for the host, which the dxc mode refuses.
     clang.args(["--driver-mode=dxc", "--no-default-config", "-fno-crash-diagnostics"]);
-    clang.args(["-Qunused-arguments", "-Vd", "-Fo"]);
-    // The records take the standard output.
-    let bitcode =
-        front_end.iter().any(|it| it == "-emit-llvm-bc").then(|| temporary(b"")).transpose()?;
-    match &bitcode {
-        Some(file) => {
-            clang.arg(file.path()).args(records::ARGUMENTS.iter().flat_map(|it| ["-Xclang", it]))
-        }
-        None => clang.arg("-"),
-    };
-    clang.args(["-hlsl-no-stdinc", "-Xclang", "-include", "-Xclang"]).arg(header.path());
-    // Clang's optimizer would move code across barriers and out of waves.
-    clang.args(["-Xclang", "-disable-llvm-passes"]);
-    // With the ends of lifetimes, each `break` and `return` would go through a switch.
-    clang.args(["-Xclang", "-disable-lifetime-markers"]);
-    // The prelude reads the handle of a byte-address buffer.
-    clang.args(["-Xclang", "-fno-access-control"]);
-    clang.args(["-Xclang", linking::ARGUMENT].iter().filter(|_| options.is_library()));
-    clang.args(WARNINGS.iter().flat_map(|warning| ["-Xclang", warning]));
-    front_end.iter().for_each(|argument| _ = clang.arg("-Xclang").arg(argument));
+    clang.args(["-Qunused-arguments", "-Vd", "-hlsl-no-stdinc"]);
+    let own = [
+        // Clang's optimizer would move code across barriers and out of waves.
+        "-disable-llvm-passes",
+        // With the ends of lifetimes, each `break` and `return` would go through a switch.
+        "-disable-lifetime-markers",
+        // The prelude reads the handle of a byte-address buffer.
+        "-fno-access-control",
+    ];
+    let own = own.into_iter().chain(WARNINGS).chain(options.is_library().then_some(linking::ARGUMENT));
+    let own = own.chain(records::ARGUMENTS.into_iter().filter(|_| makes_bitcode(front_end)));
+    clang.args(for_front_end(own.map(OsString::from).chain(front_end.iter().cloned())));
     // Clang states validator 1.8 by default, which knows no later model.
     if options.profile.as_deref().is_some_and(|profile| profile.ends_with("_6_9")) {
         clang.args(["-validator-version", "1.9"]);
     }
     clang.args(options.arguments()).stdin(Stdio::null());
-    let stream = |bytes| temporary(bytes)?.reopen().map_err(temporary_fault);
-    match *text {
-        Text::Preprocessed(text) => clang.args(["--", "-"]).stdin(stream(text.as_bytes())?),
-        Text::Stream(bytes) => clang.args(macros(options)).args(["--", "-"]).stdin(stream(bytes)?),
-        Text::File(path) => clang.args(macros(options)).args(file_arguments(path)),
-    };
-    crate::included::stop_clock(&mut clang);
-    tracing::debug!("running {clang:?}");
+    clang
+}
 
-    let program = program(options).display();
-    let output = clang.output().map_err(|cause| match cause.kind() {
+pub fn for_front_end(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> impl Iterator<Item = OsString> {
+    arguments.into_iter().flat_map(|it| ["-Xclang".into(), it.into()])
+}
+
+pub fn execute(mut clang: Command) -> Fallible<std::process::Output> {
+    tracing::debug!("running {clang:?}");
+    let program = clang.get_program().display().to_string();
+    clang.output().map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => error!("HLSL needs clang, and `{program}` was not found")
             .help(format!("{HOW_TO_GET_23}; or name a clang with --clang")),
         _ => error!("cannot run `{program}`: {cause}"),
-    })?;
-    let (stdout, records) = match bitcode.filter(|_| output.status.success()) {
-        Some(file) => {
-            (crate::input::read(file.path())?, String::from_utf8_lossy(&output.stdout).into())
-        }
-        None => (output.stdout, String::new()),
-    };
-    Ok(Output { status: output.status, stdout, stderr: output.stderr, records })
+    })
 }
 
-/// dxc's predefined macros, and then the user's.
-fn macros(options: &HlslOptions) -> Vec<OsString> {
+/// What a text needs that is not yet preprocessed, but for the user's macros.
+pub fn source_arguments(options: &HlslOptions, list: &IncludeList) -> Vec<OsString> {
     let version = format!("-D__HLSL_VERSION={}", options.language_year());
     let predefined = [
         "-U__HLSL_VERSION",
@@ -133,9 +154,10 @@ fn macros(options: &HlslOptions) -> Vec<OsString> {
         "-D__DXC_VERSION_MINOR=9",
         "-D__DXC_VERSION_RELEASE=0",
         "-D__DXC_VERSION_COMMITS=0",
+        "-sys-header-deps",
     ];
-    let predefined = predefined.into_iter().flat_map(|it| ["-Xclang".into(), it.into()]);
-    predefined.chain(options.preprocessor_arguments()).collect()
+    let folders = options.includes.iter().flat_map(|folder| ["-I".into(), folder.into()]);
+    for_front_end(predefined).chain(for_front_end(list.arguments())).chain(folders).collect()
 }
 
 pub fn file_argument(path: &Path) -> OsString {

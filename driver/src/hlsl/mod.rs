@@ -1,6 +1,7 @@
 //! HLSL input: dxc's options, and the way from source to IR.
 
 mod adapter;
+mod ahead;
 mod clang;
 mod edits;
 mod linking;
@@ -11,6 +12,7 @@ mod preprocessed;
 mod records;
 mod reflection;
 mod root_signature;
+mod shared_runs;
 mod source;
 mod tokens;
 mod tree;
@@ -21,6 +23,7 @@ use std::path::{Path, PathBuf};
 use llvm::diagnostic::{Fallible, error};
 
 use crate::input;
+pub use ahead::translate_ahead;
 pub use clang::{temporary, temporary_fault};
 pub use prelude::whole as prelude;
 pub use source::{Source, clang_22_warning};

@@ -32,6 +32,21 @@ pub fn parse(output: &str, read: &dyn Fn(&str) -> Option<String>) -> Tokens {
     Tokens(tokens)
 }
 
+/// The tokens of a source in which the preprocessor would change nothing.
+pub fn without_clang(text: &str, file: &str) -> Option<Tokens> {
+    let has_bare_return = text.split("\r\n").any(|line| line.contains('\r'));
+    // If a comment is still open at the end, it hides this token.
+    let mut tokens = lex(&format!("{text}\n;"));
+    let is_closed = tokens.pop().is_some_and(|last| last.line as usize == text.matches('\n').count() + 2);
+    // Each predefined macro begins with two underscores.
+    let is_inert = |token: &Token| {
+        token.text.is_ascii() && !token.text.starts_with('#') && !token.text.starts_with("__") && token.text != "_Pragma"
+    };
+    let file: Rc<str> = file.into();
+    (is_closed && !has_bare_return && !text.contains(['\\', '\0']) && tokens.iter().all(is_inert))
+        .then(|| Tokens(tokens.into_iter().map(|token| Token { file: file.clone(), ..token }).collect()))
+}
+
 /// Reads `# 12 "name"`. The name has C's escapes, octal ones for what is not ASCII.
 fn line_marker(text: &str) -> Option<(u32, String)> {
     let (number, rest) = text.strip_prefix("# ")?.split_once(" \"")?;

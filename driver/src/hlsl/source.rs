@@ -14,6 +14,8 @@ use llvm::Module;
 use llvm::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
 
 use super::adapter::{self, Adapted};
+use super::ahead::Replay;
+use super::shared_runs::{self, Run};
 use super::clang::{self, Output, Text};
 use super::records::Records;
 use super::tokens::{Tokens, lex};
@@ -21,7 +23,6 @@ use super::tree::Tree;
 use super::{HlslOptions, linking, messages, prelude, preprocessed, reflection, root_signature};
 use crate::compiler::Observer;
 use crate::debug_sources::{DebugSources, LINE_TABLES};
-use crate::included::IncludeList;
 use crate::input;
 
 /// One error can hide the next, but a chain of them is seldom long.
@@ -31,7 +32,7 @@ static HAS_WARNED_OF_CLANG_22: AtomicBool = AtomicBool::new(false);
 
 pub struct Source<'a> {
     pub options: &'a HlslOptions,
-    path: &'a Path,
+    pub(super) path: &'a Path,
     text: Vec<u8>,
     /// Whether clang's messages have a terminal's colours.
     is_styled: bool,
@@ -42,14 +43,19 @@ pub struct Source<'a> {
     records: RefCell<String>,
     /// What makes clang take the root signature that `-rootsig-define` names.
     root_signature: RefCell<Vec<String>>,
+    /// Takes the place of clang while a batch translates ahead.
+    replay: RefCell<Option<Replay>>,
+    /// Clang's last output and its messages, once that has been done.
+    ahead: RefCell<Option<(Output, String)>>,
+    /// The bitcode that was last found sound, and its module.
+    sound: RefCell<Option<(Vec<u8>, Module)>>,
 }
 
 impl<'a> Source<'a> {
     pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
-        let (text, (included, adapted, records, root_signature)) =
-            (input::read(path)?, Default::default());
-        let source =
-            Self { options, path, text, is_styled, included, adapted, records, root_signature };
+        let (included, adapted, records, root_signature, replay, ahead, sound) = Default::default();
+        let text = input::read(path)?;
+        let source = Self { options, path, text, is_styled, included, adapted, records, root_signature, replay, ahead, sound };
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
         if text.trim_ascii().is_empty() {
             return Err(error!("`{}` is empty", source.name()));
@@ -76,13 +82,7 @@ impl<'a> Source<'a> {
             self.as_text(),
             observer,
         )?);
-        let (output, messages) = match self.compile_as_written(has_lines)? {
-            Some(output) => {
-                let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-                (output, messages)
-            }
-            None => self.compile_adapted().map_err(|error| self.quote_line(error))?,
-        };
+        let (output, messages) = self.ahead.take().map_or_else(|| self.compile(has_lines), Ok)?;
         if has_crashed(&output) {
             tracing::debug!("{messages}");
             return Err(self
@@ -111,8 +111,31 @@ impl<'a> Source<'a> {
         output.status.success().then_some(output.stdout).ok_or_else(fault)
     }
 
+    pub(super) fn can_share_runs(&self) -> bool {
+        !self.is_stream() && shared_runs::can_share(self.options, self.path)
+    }
+
+    /// Goes as far as the outputs in `replay` allow.
+    pub(super) fn try_ahead(&self, replay: Replay) -> Replay {
+        self.replay.replace(Some(replay));
+        self.ahead.replace(self.compile(false).ok());
+        self.replay.take().unwrap_or_default()
+    }
+
+    /// Gives clang's last output, and its messages in the user's terms.
+    fn compile(&self, has_lines: bool) -> Fallible<(Output, String)> {
+        let Some(output) = self.compile_as_written(has_lines)? else {
+            return self.compile_adapted().map_err(|error| self.quote_line(error));
+        };
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        Ok((output, messages))
+    }
+
     /// Reads what [`Self::translate`] gave.
     pub fn read_module(&self, bitcode: &[u8]) -> Result<Module, Diagnostics> {
+        if let Some((_, module)) = self.sound.take().filter(|it| it.0 == bitcode) {
+            return Ok(module);
+        }
         dialects::read(bitcode, &self.name()).map_err(|errors| {
             let cause = self.adapted.borrow().as_ref().and_then(Adapted::cause_of_invalid_ir);
             if let Some(cause) = cause {
@@ -210,16 +233,22 @@ impl<'a> Source<'a> {
         Ok((!is_needed && self.is_sound(&output)).then_some(output))
     }
 
-    /// Gives clang's last output, and its messages in the user's terms.
     fn compile_adapted(&self) -> Fallible<(Output, String)> {
         let read = |file: &str| self.text_of(file);
-        // Microsoft's extensions let an included file's path have backslashes.
-        let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
-        let early_messages = String::from_utf8_lossy(&output.stderr).into_owned();
-        if !output.status.success() {
-            return Ok((output, early_messages));
-        }
-        let tokens = preprocessed::parse(&String::from_utf8_lossy(&output.stdout), &read);
+        let text = String::from_utf8_lossy(&self.text);
+        let is_plain = self.options.defines.is_empty() && self.options.front_end.is_empty();
+        let (tokens, early_messages) = match preprocessed::without_clang(&text, &self.name()).filter(|_| is_plain) {
+            Some(tokens) => (tokens, String::new()),
+            None => {
+                // Microsoft's extensions let an included file's path have backslashes.
+                let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+                let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+                if !output.status.success() {
+                    return Ok((output, messages));
+                }
+                (preprocessed::parse(&String::from_utf8_lossy(&output.stdout), &read), messages)
+            }
+        };
         let mut adapted = Adapted::new(tokens, self.options)?;
         let mut output = None;
         if !adapter::needs_types(&adapted.tokens, self.options) {
@@ -241,7 +270,7 @@ impl<'a> Source<'a> {
     /// Mends what clang refuses until it gives a whole tree, and then what it would get wrong.
     fn mend_with_types(&self, adapted: &mut Adapted) -> Fallible {
         for _ in 0..MOST_ROUNDS {
-            let arguments = ["-ast-dump", "-w", "-ferror-limit", "0"];
+            let arguments = ["-ast-dump", "-Wno-everything", "-ferror-limit", "0"];
             let output = self.run_on_tokens(adapted, &arguments)?;
             let dump = String::from_utf8_lossy(&output.stdout);
             let tree = Tree::parse(&dump, &adapted.tokens);
@@ -261,25 +290,32 @@ impl<'a> Source<'a> {
 
     /// Whether clang gave a valid module, without a sign of a fault that only types can mend.
     fn is_sound(&self, output: &Output) -> bool {
-        let has_no_sign = |module: Module| !module.inspect(mends::has_sign_of_wrong_types);
-        output.status.success() && dialects::read(&output.stdout, "").is_ok_and(has_no_sign)
+        let module = output.status.success().then(|| dialects::read(&output.stdout, &self.name()).ok()).flatten();
+        let module = module.filter(|module| !module.inspect(mends::has_sign_of_wrong_types));
+        self.sound.replace(module.map(|module| (output.stdout.clone(), module)));
+        self.sound.borrow().is_some()
     }
 
     /// Also notes the files that the preprocessor reads.
     fn run_on_source(&self, prelude: &str, arguments: &[&str]) -> Fallible<Output> {
-        let list = IncludeList::new()?;
         let mut arguments = self.front_end(arguments);
-        arguments.push("-sys-header-deps".into());
-        arguments.extend(list.arguments());
         let named = input::named_for_clang(self.path);
         if named.is_some() {
             arguments.extend(["-main-file-name".into(), self.path.into()]);
         }
         let stream = Text::Stream(named.as_deref().unwrap_or(&self.text));
         let text = if self.is_stream() { stream } else { Text::File(self.path) };
-        let output = clang::run(self.options, &text, prelude, &arguments)?;
-        self.included.replace(list.read(self.path)?);
+        let output = self.run(&text, prelude, &arguments)?;
+        self.included.replace(output.included.clone());
         Ok(output)
+    }
+
+    fn run(&self, text: &Text<'_>, prelude: &str, front_end: &[OsString]) -> Fallible<Output> {
+        let Some(replay) = &mut *self.replay.borrow_mut() else { return clang::run(self.options, text, prelude, front_end) };
+        replay.next(|| {
+            let tokens = if let Text::Preprocessed(tokens) = *text { Some(tokens.into()) } else { None };
+            Run { tokens, prelude: prelude.into(), front_end: front_end.into() }
+        })
     }
 
     fn run_on_tokens(&self, adapted: &Adapted, arguments: &[&str]) -> Fallible<Output> {
@@ -297,7 +333,7 @@ impl<'a> Source<'a> {
         } else {
             prelude::lean(adapted.tokens.texts())
         };
-        let output = clang::run(self.options, &Text::Preprocessed(text), &prelude, &arguments)?;
+        let output = self.run(&Text::Preprocessed(text), &prelude, &arguments)?;
         // Without a tree the values were not mended, so nothing may come of these tokens.
         if adapted.is_refused && output.status.success() {
             return Err(self.fault_of_clang("gave no syntax tree of"));

@@ -222,7 +222,10 @@ impl<'a> Scan<'a, '_> {
             AtomicBinOp | AtomicCompareExchange if types.intersects(Flags::INT64) => {
                 needs.flags |=
                     Flags::ATOMIC64_TYPED.when(accessed().is_some_and(|it| it.kind.is_typed()));
+                // The validator looks through only one annotation.
+                let is_near = |&it: &Value<'_>| it.operands().nth(1).is_none_or(|inner| without_annotations(inner) == inner);
                 let position = argument(1)
+                    .filter(is_near)
                     .filter(|&it| !self.is_from_array_symbol(it))
                     .and_then(|it| self.handles.position(it));
                 needs.flags |= Flags::ATOMIC64_HEAP.when(position.is_none());

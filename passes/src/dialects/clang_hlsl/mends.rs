@@ -43,6 +43,8 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
             b.definitions().filter(is_library).for_each(|function| b.strip_debug_info(function));
         }
         bind_globals_first(b);
+        // Clang names it after the file that it was given, which may be one of ours.
+        b.definitions().filter(|it| it.name_starts_with(b"_GLOBAL__sub_I_")).for_each(|it| b.rename(*it, "_GLOBAL__sub_I_hlsl"));
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
         if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
             b.instructions().for_each(|instruction| make_precise(b, instruction));
