@@ -18,7 +18,7 @@
 
 #![warn(missing_docs)]
 // Without the command, nothing uses HLSL or chosen passes.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod command;

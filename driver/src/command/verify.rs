@@ -22,7 +22,7 @@ pub fn verify_all(paths: &[PathBuf]) -> Result<()> {
     match paths
         .iter()
         .filter_map(|path| named(path).err())
-        .map(|error| report::failure(&error))
+        .inspect(|error| _ = report::failure(error))
         .count()
     {
         0 => Ok(()),
