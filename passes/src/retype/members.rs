@@ -159,7 +159,7 @@ impl<'a, 'b> Members<'a, 'b> {
         Self {
             b,
             only_holders,
- keeps_matrices: crate::context::metadata::has_entry_records(**b),
+            keeps_matrices: crate::context::metadata::has_entry_records(**b),
             symbols: calls.into_iter().map(|call| call.operand(1).ty()).collect(),
         }
     }
