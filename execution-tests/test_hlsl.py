@@ -77,7 +77,9 @@ class WithAnyClang(HlslCase):
         self.check(body, [-1, 3, 2**31, 2**32])
 
     def test_a_literal_has_64_bits_beside_them(self) -> None:
-        body = "uint64_t q = 1 << 40; put(q >> 32); uint low, high; asuint((double)v.x * 0.1, low, high); put(low & 255);"
+        body = (
+            "uint64_t q = 1 << 40; put(q >> 32); uint low, high; asuint((double)v.x * 0.1, low, high); put(low & 255);"
+        )
         self.check(body, [256, 0x9A])
 
     def test_a_literal_has_16_bits_beside_them(self) -> None:
@@ -111,12 +113,15 @@ class WithAnyClang(HlslCase):
         self.check("put(f(w, w));", [2], outside)
 
     def test_a_count_of_unrolling_ends_its_loop(self) -> None:
-        body = """uint k, sum = 0; [unroll(3)] for (k = 0; k < u; k++) { if (k == 1) continue; sum += k; } put(sum); put(k);
-            k = 0; [unroll(9)] while (k < u) k++; put(k); k = 0; [unroll(2)] do k++; while (k < u); put(k);"""
+        body = """uint k, sum = 0; [unroll(3)] for (k = 0; k < u; k++) { if (k == 1) continue; sum += k; }
+            put(sum); put(k); k = 0; [unroll(9)] while (k < u) k++; put(k);
+            k = 0; [unroll(2)] do k++; while (k < u); put(k);"""
         self.check(body, [2, 3, 7, 2])
 
     def test_a_vector_of_floats_is_incremented(self) -> None:
-        self.check("float2 a[2] = {v}; uint k = 0; put((a[k++]++).y); put((--a[k]).x); put(a[0].y); put(k);", [2, 2, 3, 1])
+        self.check(
+            "float2 a[2] = {v}; uint k = 0; put((a[k++]++).y); put((--a[k]).x); put(a[0].y); put(k);", [2, 2, 3, 1]
+        )
 
     def test_functions_take_signed_bits_enums_and_long_vectors(self) -> None:
         body = "put(reversebits(i)); put(countbits(u > 1)); put(max(FIVE, i)); put(cross(v, w).y);"
@@ -128,7 +133,9 @@ class WithAnyClang(HlslCase):
         self.check(body, [4, 0, -2, 2**20 - 1, 0, -2], "groupshared int2 cell;")
 
     def test_a_vector_of_bools_is_passed_back(self) -> None:
-        self.check("bool3 b = w.xyx; flip(b); put(b.x); put(b.y); put(b.z);", [1, 0, 1], "void flip(inout bool3 b) { b = !b; }")
+        self.check(
+            "bool3 b = w.xyx; flip(b); put(b.x); put(b.y); put(b.z);", [1, 0, 1], "void flip(inout bool3 b) { b = !b; }"
+        )
 
     def test_a_comparison_of_constants_counts_as_one_under_any_name(self) -> None:
         self.check("put((Pair(1, 2) > 1.5).y);", [1], "typedef float2 Pair;")
@@ -158,7 +165,9 @@ class WithClang23(HlslCase):
     @classmethod
     def setUpClass(cls) -> None:
         if not has_clang_23():
-            raise unittest.SkipTest("clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested")
+            raise unittest.SkipTest(
+                "clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested"
+            )
 
     def test_matrices_compute_by_element(self) -> None:
         body = """float2x2 m = float2x2(v); float1x2 row = {v.zw};
@@ -210,5 +219,7 @@ class WithClang23(HlslCase):
 
     def test_an_atomic_works_on_a_component(self) -> None:
         outside = "groupshared uint2 pair; RWStructuredBuffer<int4> Sums : register(u1);"
-        stored = self.check("pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside)
+        stored = self.check(
+            "pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside
+        )
         self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))

@@ -64,7 +64,8 @@ fn walk(
                     );
                     // They become chunks of zeros, each of which but the last says that another follows.
                     let (first, end) = (fields[KNOWN_FIELDS as usize].1.start, reader.position);
-                    let goes_on = |bit: usize| (bit + 1 - first) % CHUNK == 0 && bit + 1 < end;
+                    let goes_on =
+                        |bit: usize| (bit + 1 - first).is_multiple_of(CHUNK) && bit + 1 < end;
                     changes.extend((first - 1..end).map(|bit| (bit, goes_on(bit))));
                 }
             }
