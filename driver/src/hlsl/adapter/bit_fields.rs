@@ -130,7 +130,7 @@ pub fn refuse_casts(tokens: &Tokens, tree: &Tree<'_>) -> Fallible {
 }
 
 /// Clang computes with a short unsigned field as an `int`, as C does.
-pub fn keep_unsigned(tree: &Tree<'_>, edits: &mut Edits) {
+pub fn keep_unsigned(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) {
     for field in tree.of_kind(&["MemberExpr"]).filter(|it| it.says("bitfield")) {
         let is_unsigned = Shape::of(field).is_some_and(|shape| shape.scalar == "uint");
         let mut user = field.parent();
@@ -139,7 +139,11 @@ pub fn keep_unsigned(tree: &Tree<'_>, edits: &mut Edits) {
         }
         if let Some(range) = field.range().filter(|_| is_unsigned && user.says("<LValueToRValue>"))
         {
-            edits.wrap(range, "((uint)", ")");
+            // The copies that clang itself writes stand at the struct's name.
+            let name = tokens.text(range.end - 1);
+            if field.says(&format!(".{name}")) || field.says(&format!("->{name}")) {
+                edits.wrap(range, "((uint)", ")");
+            }
         }
     }
 }

@@ -111,7 +111,7 @@ impl Adapted {
                 matrix_loads::read_by_rows(tokens, tree, edits);
             }
             bit_fields::refuse_casts(tokens, tree)?;
-            bit_fields::keep_unsigned(tree, edits);
+            bit_fields::keep_unsigned(tokens, tree, edits);
             vector_operands::convert_late(tokens, tree, edits);
             bools::count_as_numbers(tree, edits);
             matrix_scalars::convert_first(tokens, tree, edits)?;
