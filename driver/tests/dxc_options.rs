@@ -18,7 +18,9 @@ const KERNEL: &str = "#include \"in c/base.h\"\nkernel void k(global float *x) {
 
 fn folder() -> Folder {
     let folder = Folder::new();
-    folder.write("a.hlsl", SOURCE).write("in c/base.h", "#define BASE \"UAV(u0)\"\n");
+    folder
+        .write("a.hlsl", SOURCE)
+        .write("in c/base.h", "#define BASE \"UAV(u0, flags=DATA_VOLATILE)\"\n");
     folder.write("k.cl", KERNEL).write("a.ll", SQUARE);
     folder
 }
@@ -65,7 +67,7 @@ fn options_without_effect_change_no_byte_and_skip_no_check() {
         valid(&folder, "a.hlsl -Tcs_6_6")
     );
     folder.write("big.hlsl", SOURCE.replace("(1, 1, 1)", "(64, 1, 1)").replace("u0);", "u1);"));
-    run(&folder, "big.hlsl -Tcs_6_6 -Vd -o big").fails(1, "root signature");
+    run(&folder, "big.hlsl -Tcs_6_6 -Vd -o big").fails(1, "Root Signature");
     assert!(!folder.path("big").exists());
 }
 
@@ -228,7 +230,9 @@ fn the_container_states_what_the_options_say_whatever_the_input() {
             let is_ftz = code.contains(r#""fp32-denorm-mode"="ftz""#);
             stated.push((is_ftz, flags >> 8 & 1, flags >> 33 & 1, version == "!{i32 1, i32 7}"));
         }
-        assert_eq!(stated, [(false, 0, 1, false), (true, 1, 0, true)], "{input}");
+        // A kernel's pointers may alias in any case.
+        let never_alias = u64::from(!input.starts_with("k.cl"));
+        assert_eq!(stated, [(false, 0, never_alias, false), (true, 1, 0, true)], "{input}");
     }
     for minor in [0, 1, 4, 5, 6, 9] {
         valid(&folder, &format!("a.hlsl -Tcs_6_0 -validator-version 1.{minor}"));

@@ -11,10 +11,11 @@ const SCALE: &str = "RWBuffer<uint> ids;
 fn each_job_gives_the_bytes_of_its_single_run() {
     let folder = Folder::new();
     let list = "# Permutations\n-DFACTOR=3 -o out/3.dxil\n\n\
-        -D 'FACTOR=2 + 3' \\\n  -T cs_6_0 -o \"out/a b/5.dxil\" -Fc out/5.txt\n@more -o out/7.dxil\n";
+        -D 'FACTOR=2 + 3' \\\n  -T cs_6_0 -o \"out/a b/5.dxil\" -Fc out/5.txt\n@more -o out/7.dxil -Fd pdbs/ -Qembed_debug\n";
     folder.write("scale.hlsl", SCALE).write("list", list).write("more", "-DFACTOR=7 -Zi");
     let run = folder.run(&["scale.hlsl", "-Tcs_6_6", "--job-list", "list", "-j1"]);
     assert_eq!((run.status, run.stderr.as_str()), (Some(0), "Compiled 3 jobs\n"));
+    assert_eq!(folder.files("pdbs").len(), 1);
     let singles: [(_, &[_]); 4] = [
         ("out/3.dxil", &["-DFACTOR=3"]),
         ("out/a b/5.dxil", &["-DFACTOR=2 + 3", "-Tcs_6_0"]),

@@ -30,7 +30,7 @@ Examples:
   dxil-opt shader.hlsl -T cs_6_6 -o shader.dxil      HLSL, through clang
   dxil-opt k.cl -T cs_6_6 --threads 64 -o k.dxil     a kernel in OpenCL C or CUDA
   dxil-opt shaders/ -o out/                          every .ll and .bc below a folder
-  dxil-opt -S -passes=sroa,dxil-op-lower shader.ll   chosen passes, LLVM's among them
+  dxil-opt -S -passes=sroa,dxil-inline shader.ll     chosen passes, LLVM's among them
   dxil-opt --verify shader.dxil                      whether a container is valid
   dxil-opt --dump shader.dxil                        what is in a container
 

@@ -42,7 +42,7 @@ pub struct BuildArguments {
     #[arg(long = "Fe", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub messages: Option<PathBuf>,
 
-    /// How messages name a place in a source
+    /// How messages name a place: file:line:column, file(line,column) or file +line:column
     #[arg(long = "fdiagnostics-format", value_name = "FORM", default_value = "clang")]
     pub form: Form,
 

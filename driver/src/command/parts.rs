@@ -87,7 +87,7 @@ impl PartArguments {
         self.pdb.clone().filter(|_| self.pdb_folder().is_none())
     }
 
-    fn pdb_folder(&self) -> Option<&PathBuf> {
+    pub fn pdb_folder(&self) -> Option<&PathBuf> {
         self.pdb.as_ref().filter(|path| path.to_string_lossy().ends_with(path::is_separator))
     }
 

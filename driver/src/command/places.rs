@@ -9,12 +9,9 @@ const LEVELS: [&str; 5] = ["error:", "fatal error:", "warning:", "note:", "remar
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Form {
-    /// file:line:column:
     Clang,
-    /// file(line,column):
     #[value(alias = "msvc-fallback")]
     Msvc,
-    /// file +line:column:
     Vi,
 }
 

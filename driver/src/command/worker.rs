@@ -56,7 +56,8 @@ fn compile_job(words: Vec<OsString>) -> Result<()> {
     let arguments = Arguments::from_standard(words)?;
     let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     let compiler = FileCompiler::new(&arguments)?;
-    arguments.named_outputs().iter().try_for_each(|path| files::make_folder_of(path))?;
+    let pdb = arguments.parts.pdb_folder().map(|folder| folder.join("any.pdb"));
+    arguments.named_outputs().iter().chain(&pdb).try_for_each(|path| files::make_folder_of(path))?;
     compiler.compile(&arguments.inputs[0], arguments.destination()).map(drop)
 }
 
