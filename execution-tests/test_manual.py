@@ -24,9 +24,13 @@ STAND_INS = {
     "factor.hlsli": "builds/shaders/factor.hlsli",
 }
 CODE = re.compile(r"^ *```(\w*)\n(.*?)^ *```|`([^`\n]+)`", re.M | re.S)
-COMPILER_AND_FILE = re.compile(r"(dxil-opt|dxc|dxv|rustc|(clang|clang\+\+|opt|llc)-\d+) [^…]*\b[a-z][\w-]*\.[a-z]+\b[^…]*")
+COMPILER_AND_FILE = re.compile(
+    r"(dxil-opt|dxc|dxv|rustc|(clang|clang\+\+|opt|llc)-\d+) [^…]*\b[a-z][\w-]*\.[a-z]+\b[^…]*"
+)
 # These install, build, test or measure the project itself, which its tests cannot do once more.
-OF_THE_PROJECT = re.compile(r"scripts/(run|test|setup|bench|archive|wheel)\b|cargo (build --release|test|install)|micromamba ")
+OF_THE_PROJECT = re.compile(
+    r"scripts/(run|test|setup|bench|archive|wheel)\b|cargo (build --release|test|install)|micromamba "
+)
 # It needs the installed libraries, so package-tests runs it.
 OF_THE_PACKAGE = ("library.md", "pkg-config")
 
@@ -43,7 +47,12 @@ def scripts(page: Path) -> Iterator[list[str]]:
 def lacking_tool(script: str) -> str | None:
     """What a script needs that scripts/setup does not install, if that is missing."""
     if "rustc +nightly" in script:
-        listed = subprocess.run("rustup +nightly target list --installed", shell=True, capture_output=True, env=os.environ | {"RUSTUP_AUTO_INSTALL": "0"})
+        listed = subprocess.run(
+            "rustup +nightly target list --installed",
+            shell=True,
+            capture_output=True,
+            env=os.environ | {"RUSTUP_AUTO_INSTALL": "0"},
+        )
         return None if b"nvptx64" in listed.stdout else "nightly Rust for nvptx64"
     return next((name for name in re.findall(r"\b(dxc|dxv) ", script) if not shutil.which(name)), None)
 
@@ -70,7 +79,12 @@ class Manual(unittest.TestCase):
         script = "".join(f"{{ {line}\n}} || exit\n" for line in lines)
         if tool := lacking_tool(script):
             self.skipTest(f"{tool} is not installed, so this is not run: {lines[0]}")
-        variables = os.environ | {"PATH": f"{folder}/bin:{os.environ['PATH']}", "PREFIX": str(folder), "DXIL_OPT": str(BUILD / "dxil-opt"), "CARGO_TARGET_DIR": str(folder / "target")}
+        variables = os.environ | {
+            "PATH": f"{folder}/bin:{os.environ['PATH']}",
+            "PREFIX": str(folder),
+            "DXIL_OPT": str(BUILD / "dxil-opt"),
+            "CARGO_TARGET_DIR": str(folder / "target"),
+        }
         shell = ["bash", "-x", "-o", "pipefail", "-c", script]
         done = subprocess.run(shell, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr.decode(errors="replace")[-2000:])

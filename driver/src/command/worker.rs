@@ -57,7 +57,11 @@ fn compile_job(words: Vec<OsString>) -> Result<()> {
     let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
     let compiler = FileCompiler::new(&arguments)?;
     let pdb = arguments.parts.pdb_folder().map(|folder| folder.join("any.pdb"));
-    arguments.named_outputs().iter().chain(&pdb).try_for_each(|path| files::make_folder_of(path))?;
+    arguments
+        .named_outputs()
+        .iter()
+        .chain(&pdb)
+        .try_for_each(|path| files::make_folder_of(path))?;
     compiler.compile(&arguments.inputs[0], arguments.destination()).map(drop)
 }
 
