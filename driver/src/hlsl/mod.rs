@@ -99,7 +99,7 @@ pub struct HlslOptions {
 impl HlslOptions {
     /// Checks that the options fit the inputs.
     pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
-        match inputs.iter().find(|input| self.applies_to(input)) {
+        match inputs.iter().find(|input| self.applies_to(input) && !input::is_container(input)) {
             None if self.rootsig_define.is_some()
                 || !self.arguments().is_empty()
                 || !self.preprocessor_arguments().is_empty() =>
