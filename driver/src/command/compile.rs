@@ -74,19 +74,34 @@ impl<'a> FileCompiler<'a> {
     }
 
     /// Reads a source that a batch may translate ahead. Only a container shows nothing of how clang was run.
-    pub fn read_ahead<'p>(&self, path: &'p Path) -> Option<Source<'p>> where 'a: 'p {
+    pub fn read_ahead<'p>(&self, path: &'p Path) -> Option<Source<'p>>
+    where
+        'a: 'p,
+    {
         let Arguments { hlsl, build, parts, watch, .. } = self.arguments;
-        let is_plain = !(parts.debug_info || build.stops_early() || watch.prints_ir() || self.compiler.makes_listing);
-        let is_container = self.compiler.format.is_none_or(|it| matches!(it, Format::Container | Format::Nothing));
-        (is_plain && is_container && self.is_hlsl(path)).then(|| Source::read(hlsl, path, report::uses_color()).ok())?
+        let is_plain = !(parts.debug_info
+            || build.stops_early()
+            || watch.prints_ir()
+            || self.compiler.makes_listing);
+        let is_container =
+            self.compiler.format.is_none_or(|it| matches!(it, Format::Container | Format::Nothing));
+        (is_plain && is_container && self.is_hlsl(path))
+            .then(|| Source::read(hlsl, path, report::uses_color()).ok())?
     }
 
     fn is_hlsl(&self, path: &Path) -> bool {
-        self.compiler.kernel.is_none() && self.arguments.hlsl.applies_to(path) && !input::is_container(path)
+        self.compiler.kernel.is_none()
+            && self.arguments.hlsl.applies_to(path)
+            && !input::is_container(path)
     }
 
     /// Gives the compiled module, for the caller to free or not. `ahead` is the file, if it has been read.
-    pub fn compile<'p>(&'p self, path: &'p Path, ahead: Option<Source<'p>>, destination: Destination<'_>) -> Result<Option<Module>> {
+    pub fn compile<'p>(
+        &'p self,
+        path: &'p Path,
+        ahead: Option<Source<'p>>,
+        destination: Destination<'_>,
+    ) -> Result<Option<Module>> {
         guard_against_crash(path);
         let result = self.compile_and_write(path, ahead, destination);
         timing::print_report();

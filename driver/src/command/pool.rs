@@ -52,7 +52,9 @@ fn compile_all(arguments: &Arguments, tasks: &[Task], workers: usize) -> Result<
     let (sender, verdicts) = mpsc::channel();
     let failed = thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers.min(tasks.len())) {
-            scope.spawn(move || work(Worker::new(&arguments.words), tasks, next, (workers, group_size), &sender));
+            scope.spawn(move || {
+                work(Worker::new(&arguments.words), tasks, next, (workers, group_size), &sender)
+            });
         }
         let (mut waiting, mut shown, mut failed) = (BTreeMap::new(), 0, 0);
         // Each worker gives this warning, and one is enough.

@@ -53,10 +53,18 @@ pub fn serve() -> Result<()> {
     let _subscription = timing::subscribe(common.watch.verbose, common.watch.time_passes);
     let compiler = FileCompiler::new(&common)?;
     while let Some(group) = receive_group() {
-        ensure!(group.iter().all(|request| request.len() == 2), "a worker needs an input and an output");
-        let sources = translate_ahead(group.iter().map(|request| Some((&compiler, request[0].as_ref()))));
+        ensure!(
+            group.iter().all(|request| request.len() == 2),
+            "a worker needs an input and an output"
+        );
+        let sources =
+            translate_ahead(group.iter().map(|request| Some((&compiler, request[0].as_ref()))));
         for (request, source) in group.iter().zip(sources) {
-            answer(compiler.compile(request[0].as_ref(), source, Destination::Stem(request[1].as_ref())))?;
+            answer(compiler.compile(
+                request[0].as_ref(),
+                source,
+                Destination::Stem(request[1].as_ref()),
+            ))?;
         }
     }
     Ok(())
@@ -64,8 +72,14 @@ pub fn serve() -> Result<()> {
 
 fn compile_jobs(group: Vec<Vec<OsString>>) -> Result<()> {
     let jobs: Vec<_> = group.into_iter().map(Arguments::from_standard).collect();
-    let compilers: Vec<_> = jobs.iter().map(|job| job.as_ref().ok().and_then(|it| FileCompiler::new(it).ok())).collect();
-    let inputs = compilers.iter().zip(&jobs).map(|(compiler, job)| Some((compiler.as_ref()?, &*job.as_ref().ok()?.inputs[0])));
+    let compilers: Vec<_> = jobs
+        .iter()
+        .map(|job| job.as_ref().ok().and_then(|it| FileCompiler::new(it).ok()))
+        .collect();
+    let inputs = compilers
+        .iter()
+        .zip(&jobs)
+        .map(|(compiler, job)| Some((compiler.as_ref()?, &*job.as_ref().ok()?.inputs[0])));
     for (job, source) in jobs.iter().zip(translate_ahead(inputs)) {
         let arguments = match job {
             Ok(arguments) => arguments,
@@ -78,7 +92,12 @@ fn compile_jobs(group: Vec<Vec<OsString>>) -> Result<()> {
         let _subscription = timing::subscribe(arguments.watch.verbose, arguments.watch.time_passes);
         // It is made again, since that also chooses the form of the messages.
         answer(FileCompiler::new(arguments).and_then(|compiler| {
-            arguments.named_outputs().iter().try_for_each(|path| files::make_folder_of(path))?;
+            let pdb = arguments.parts.pdb_folder().map(|folder| folder.join("any.pdb"));
+            arguments
+                .named_outputs()
+                .iter()
+                .chain(&pdb)
+                .try_for_each(|path| files::make_folder_of(path))?;
             compiler.compile(&arguments.inputs[0], source, arguments.destination())
         }))?;
     }
@@ -86,9 +105,15 @@ fn compile_jobs(group: Vec<Vec<OsString>>) -> Result<()> {
 }
 
 /// Gives each input's source, if it is HLSL and there is more than one.
-fn translate_ahead<'a>(inputs: impl ExactSizeIterator<Item = Option<(&'a FileCompiler<'a>, &'a Path)>>) -> Vec<Option<Source<'a>>> {
+fn translate_ahead<'a>(
+    inputs: impl ExactSizeIterator<Item = Option<(&'a FileCompiler<'a>, &'a Path)>>,
+) -> Vec<Option<Source<'a>>> {
     let is_group = inputs.len() > 1;
-    let sources: Vec<_> = inputs.map(|input| input.filter(|_| is_group).and_then(|(compiler, path)| compiler.read_ahead(path))).collect();
+    let sources: Vec<_> = inputs
+        .map(|input| {
+            input.filter(|_| is_group).and_then(|(compiler, path)| compiler.read_ahead(path))
+        })
+        .collect();
     hlsl::translate_ahead(&sources.iter().flatten().collect::<Vec<_>>());
     sources
 }
@@ -139,7 +164,8 @@ impl Worker {
     }
 
     pub fn ask(&mut self, group: &[&Vec<OsString>]) {
-        self.requests.extend(group.iter().map(|&request| request.clone()).zip((0..group.len()).rev()));
+        self.requests
+            .extend(group.iter().map(|&request| request.clone()).zip((0..group.len()).rev()));
     }
 
     /// The verdict on the oldest request.
@@ -170,7 +196,9 @@ impl Worker {
         let first_group = self.requests.front().map_or(0, |request| request.1 + 1);
         for (words, followers) in self.requests.range(self.sent..) {
             let request = encode(&[&words[..], &[followers.to_string().into()]].concat());
-            if self.sent >= first_group && (self.sent > first_group || *followers > 0 || request.len() > PIPE_BYTES) {
+            if self.sent >= first_group
+                && (self.sent > first_group || *followers > 0 || request.len() > PIPE_BYTES)
+            {
                 break;
             }
             self.sent += 1;

@@ -38,7 +38,7 @@ pub fn translate_ahead(sources: &[&Source<'_>]) {
         for (source, replay) in waiting.drain(..) {
             let mut replay = source.try_ahead(Replay { given: 0, ..replay });
             if let Some(run) = replay.missing.take() {
-let request = Request { options: source.options, path: source.path, run };
+                let request = Request { options: source.options, path: source.path, run };
                 groups.entry(request.key()).or_default().push((source, replay, request));
             }
         }

@@ -70,7 +70,12 @@ pub fn program(options: &HlslOptions) -> &Path {
 }
 
 /// `front_end` says what clang is to write to its standard output.
-pub fn run(options: &HlslOptions, text: &Text<'_>, prelude: &str, front_end: &[OsString]) -> Fallible<Output> {
+pub fn run(
+    options: &HlslOptions,
+    text: &Text<'_>,
+    prelude: &str,
+    front_end: &[OsString],
+) -> Fallible<Output> {
     let header = temporary(format!("{PRELUDE_START}{prelude}").as_bytes())?;
     let mut clang = command(options, front_end);
     // The records take the standard output.
@@ -91,7 +96,9 @@ pub fn run(options: &HlslOptions, text: &Text<'_>, prelude: &str, front_end: &[O
     let output = execute(clang)?;
     drop(header);
     let (stdout, records) = match bitcode.filter(|_| output.status.success()) {
-        Some(file) => (crate::input::read(file.path())?, String::from_utf8_lossy(&output.stdout).into()),
+        Some(file) => {
+            (crate::input::read(file.path())?, String::from_utf8_lossy(&output.stdout).into())
+        }
         None => (output.stdout, String::new()),
     };
     let source = if let Text::File(path) = text { path } else { Path::new("") };
@@ -118,7 +125,8 @@ pub fn command(options: &HlslOptions, front_end: &[OsString]) -> Command {
         // The prelude reads the handle of a byte-address buffer.
         "-fno-access-control",
     ];
-    let own = own.into_iter().chain(WARNINGS).chain(options.is_library().then_some(linking::ARGUMENT));
+    let own =
+        own.into_iter().chain(WARNINGS).chain(options.is_library().then_some(linking::ARGUMENT));
     let own = own.chain(records::ARGUMENTS.into_iter().filter(|_| makes_bitcode(front_end)));
     clang.args(for_front_end(own.map(OsString::from).chain(front_end.iter().cloned())));
     // Clang states validator 1.8 by default, which knows no later model.
@@ -129,7 +137,9 @@ pub fn command(options: &HlslOptions, front_end: &[OsString]) -> Command {
     clang
 }
 
-pub fn for_front_end(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> impl Iterator<Item = OsString> {
+pub fn for_front_end(
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> impl Iterator<Item = OsString> {
     arguments.into_iter().flat_map(|it| ["-Xclang".into(), it.into()])
 }
 

@@ -63,14 +63,19 @@ impl Request<'_> {
             text += &format!("#define {name} {value}\n");
         }
         let path = Path::new(root).join(clang::file_argument(self.path));
-        format!("{text}#include \"{number}.h\"\n#line 1 \"{MARK}\"\n#include \"{}\"\n", path.display())
+        format!(
+            "{text}#include \"{number}.h\"\n#line 1 \"{MARK}\"\n#include \"{}\"\n",
+            path.display()
+        )
     }
 
     /// The name that a run of its own would have given to a file.
     fn usual_name(&self, name: &str, root: &str) -> String {
         let source = clang::file_argument(self.path);
         match name.strip_prefix(root) {
-            Some(name) if source != name && Path::new(&source).parent() == Some("".as_ref()) => format!("./{name}"),
+            Some(name) if source != name && Path::new(&source).parent() == Some("".as_ref()) => {
+                format!("./{name}")
+            }
             relative => relative.unwrap_or(name).into(),
         }
     }
@@ -78,7 +83,9 @@ impl Request<'_> {
 
 /// Whether a source's name and macros mean the same inside a directive.
 pub fn can_share(options: &HlslOptions, path: &Path) -> bool {
-    let is_plain = |text: &str| !text.contains(|it: char| it.is_control() || it == '\\') && !text.contains("/*");
+    let is_plain = |text: &str| {
+        !text.contains(|it: char| it.is_control() || it == '\\') && !text.contains("/*")
+    };
     options.front_end.is_empty()
         && options.rootsig_define.is_none()
         && path.to_str().is_some_and(|name| is_plain(name) && !name.contains('"'))
@@ -91,11 +98,24 @@ pub fn run(requests: &[&Request<'_>]) -> Vec<Fallible<Output>> {
     while outputs.len() < requests.len() {
         let rest = &requests[outputs.len()..];
         let group = &rest[..size.min(rest.len())];
-        let mut shared = if group.len() > 1 { run_together(group).ok().flatten().unwrap_or_default() } else { Vec::new() };
+        let mut shared = if group.len() > 1 {
+            run_together(group).ok().flatten().unwrap_or_default()
+        } else {
+            Vec::new()
+        };
         // An error spoils all later inputs, so groups shrink while errors are common.
-        size = if shared.len() == group.len() { (2 * size).min(MOST_INPUTS) } else { (group.len() / 2).max(2) };
+        size = if shared.len() == group.len() {
+            (2 * size).min(MOST_INPUTS)
+        } else {
+            (group.len() / 2).max(2)
+        };
         shared.resize(group.len().min(shared.len() + 1), None);
-        outputs.extend(shared.into_iter().zip(group).map(|(output, request)| output.map_or_else(|| request.run_alone(), Ok)));
+        outputs.extend(
+            shared
+                .into_iter()
+                .zip(group)
+                .map(|(output, request)| output.map_or_else(|| request.run_alone(), Ok)),
+        );
     }
     outputs
 }
@@ -105,7 +125,8 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
     let folder = tempfile::TempDir::with_prefix("dxil-opt-").map_err(temporary_fault)?;
     // No user writes these dots, so a name that begins so has come by way of our input.
     let root = format!("{}/./././", std::env::current_dir().map_err(temporary_fault)?.display());
-    let inputs: Vec<_> = (0..requests.len()).map(|it| folder.path().join(format!("{it}.hlsl"))).collect();
+    let inputs: Vec<_> =
+        (0..requests.len()).map(|it| folder.path().join(format!("{it}.hlsl"))).collect();
     for (number, (request, input)) in requests.iter().zip(&inputs).enumerate() {
         let prelude = format!("{PRELUDE_START}{}", request.run.prelude);
         std::fs::write(input.with_extension("h"), prelude).map_err(temporary_fault)?;
@@ -114,14 +135,25 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
 
     let (first, list) = (requests[0], IncludeList::new()?);
     let mut clang = clang::command(first.options, &first.run.front_end);
-    clang.args(first.run.tokens.is_none().then(|| clang::source_arguments(first.options, &list)).unwrap_or_default());
+    clang.args(
+        first
+            .run
+            .tokens
+            .is_none()
+            .then(|| clang::source_arguments(first.options, &list))
+            .unwrap_or_default(),
+    );
     // The driver would start a front end for each input, and name one output for all.
-    clang.arg("-fsyntax-only").args(for_front_end(["-fno-caret-diagnostics", "-fno-color-diagnostics"]));
+    clang
+        .arg("-fsyntax-only")
+        .args(for_front_end(["-fno-caret-diagnostics", "-fno-color-diagnostics"]));
     clang.args(for_front_end(&inputs[..inputs.len() - 1])).arg("--").args(inputs.last());
     let output = clang::execute(clang)?;
 
-    let (printed, messages) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    let messages: Vec<_> = messages.split(&format!("warning: {MARK} [-W#pragma-messages]\n")).skip(1).collect();
+    let (printed, messages) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let messages: Vec<_> =
+        messages.split(&format!("warning: {MARK} [-W#pragma-messages]\n")).skip(1).collect();
     let start = match first.run.front_end.iter().any(|it| it == "-E") {
         true => format!("# 1 \"{MARK}\"\n"),
         false if clang::makes_bitcode(&first.run.front_end) => FIRST_RECORD.into(),
@@ -130,23 +162,39 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
     let printed: Vec<_> = printed.split(&start).skip(1).collect();
     let names = list.all()?;
     let mut names = names.split(|name| name.starts_with(folder.path())).skip(1);
-    if output.status.code().is_none() || printed.len() != requests.len() || messages.len() != requests.len() {
+    if output.status.code().is_none()
+        || printed.len() != requests.len()
+        || messages.len() != requests.len()
+    {
         return Ok(None);
     }
-    let failed = messages.iter().position(|text| text.contains("error: ")).or((!output.status.success()).then_some(0));
+    let failed = messages
+        .iter()
+        .position(|text| text.contains("error: "))
+        .or((!output.status.success()).then_some(0));
     let read = |index: usize| {
         let (request, names) = (requests[index], names.next().unwrap_or_default());
         // Only the start of the next mark's line may be left.
         if messages[index].contains('\n') {
             return None;
         }
-        let usual = |name: &PathBuf| PathBuf::from(request.usual_name(&name.to_string_lossy(), &root));
-        let included = names.iter().map(usual).filter(|it| it.is_file() && *it != clang::file_argument(request.path)).collect();
-        let (stdout, records) = match (clang::makes_bitcode(&request.run.front_end), &request.run.tokens) {
-            (true, _) => (std::fs::read(inputs[index].with_extension("bc")).ok()?, printed[index].into()),
-            (false, Some(_)) => ([&start, printed[index]].concat().into(), String::new()),
-            (false, None) => (with_usual_names(printed[index], request, &root)?.into(), String::new()),
-        };
+        let usual =
+            |name: &PathBuf| PathBuf::from(request.usual_name(&name.to_string_lossy(), &root));
+        let included = names
+            .iter()
+            .map(usual)
+            .filter(|it| it.is_file() && *it != clang::file_argument(request.path))
+            .collect();
+        let (stdout, records) =
+            match (clang::makes_bitcode(&request.run.front_end), &request.run.tokens) {
+                (true, _) => {
+                    (std::fs::read(inputs[index].with_extension("bc")).ok()?, printed[index].into())
+                }
+                (false, Some(_)) => ([&start, printed[index]].concat().into(), String::new()),
+                (false, None) => {
+                    (with_usual_names(printed[index], request, &root)?.into(), String::new())
+                }
+            };
         Some(Output { stdout, records, included, ..Output::default() })
     };
     Ok(Some((0..failed.unwrap_or(requests.len())).map(read).collect()))
@@ -156,7 +204,9 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
 fn with_usual_names(printed: &str, request: &Request<'_>, root: &str) -> Option<String> {
     let own = printed.split_once(&format!("# 2 \"{MARK}\" 2"))?.0;
     let rename = |line: &str| {
-        let Some((number, rest)) = line.split_once('"').filter(|_| line.starts_with("# ")) else { return Some(line.to_owned()) };
+        let Some((number, rest)) = line.split_once('"').filter(|_| line.starts_with("# ")) else {
+            return Some(line.to_owned());
+        };
         // A name with escapes would not be found by its beginning.
         let (name, flags) = rest.rsplit_once('"').filter(|it| !it.0.contains('\\'))?;
         Some(format!("{number}\"{}\"{flags}", request.usual_name(name, root)))

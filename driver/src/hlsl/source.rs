@@ -15,9 +15,9 @@ use llvm::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
 
 use super::adapter::{self, Adapted};
 use super::ahead::Replay;
-use super::shared_runs::{self, Run};
 use super::clang::{self, Output, Text};
 use super::records::Records;
+use super::shared_runs::{self, Run};
 use super::tokens::{Tokens, lex};
 use super::tree::Tree;
 use super::{HlslOptions, linking, messages, prelude, preprocessed, reflection, root_signature};
@@ -55,7 +55,19 @@ impl<'a> Source<'a> {
     pub fn read(options: &'a HlslOptions, path: &'a Path, is_styled: bool) -> Fallible<Self> {
         let (included, adapted, records, root_signature, replay, ahead, sound) = Default::default();
         let text = input::read(path)?;
-        let source = Self { options, path, text, is_styled, included, adapted, records, root_signature, replay, ahead, sound };
+        let source = Self {
+            options,
+            path,
+            text,
+            is_styled,
+            included,
+            adapted,
+            records,
+            root_signature,
+            replay,
+            ahead,
+            sound,
+        };
         let text = source.text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&source.text);
         if text.trim_ascii().is_empty() {
             return Err(error!("`{}` is empty", source.name()));
@@ -237,18 +249,19 @@ impl<'a> Source<'a> {
         let read = |file: &str| self.text_of(file);
         let text = String::from_utf8_lossy(&self.text);
         let is_plain = self.options.defines.is_empty() && self.options.front_end.is_empty();
-        let (tokens, early_messages) = match preprocessed::without_clang(&text, &self.name()).filter(|_| is_plain) {
-            Some(tokens) => (tokens, String::new()),
-            None => {
-                // Microsoft's extensions let an included file's path have backslashes.
-                let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
-                let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-                if !output.status.success() {
-                    return Ok((output, messages));
+        let (tokens, early_messages) =
+            match preprocessed::without_clang(&text, &self.name()).filter(|_| is_plain) {
+                Some(tokens) => (tokens, String::new()),
+                None => {
+                    // Microsoft's extensions let an included file's path have backslashes.
+                    let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+                    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+                    if !output.status.success() {
+                        return Ok((output, messages));
+                    }
+                    (preprocessed::parse(&String::from_utf8_lossy(&output.stdout), &read), messages)
                 }
-                (preprocessed::parse(&String::from_utf8_lossy(&output.stdout), &read), messages)
-            }
-        };
+            };
         let mut adapted = Adapted::new(tokens, self.options)?;
         let mut output = None;
         if !adapter::needs_types(&adapted.tokens, self.options) {
@@ -290,7 +303,11 @@ impl<'a> Source<'a> {
 
     /// Whether clang gave a valid module, without a sign of a fault that only types can mend.
     fn is_sound(&self, output: &Output) -> bool {
-        let module = output.status.success().then(|| dialects::read(&output.stdout, &self.name()).ok()).flatten();
+        let module = output
+            .status
+            .success()
+            .then(|| dialects::read(&output.stdout, &self.name()).ok())
+            .flatten();
         let module = module.filter(|module| !module.inspect(mends::has_sign_of_wrong_types));
         self.sound.replace(module.map(|module| (output.stdout.clone(), module)));
         self.sound.borrow().is_some()
@@ -311,9 +328,12 @@ impl<'a> Source<'a> {
     }
 
     fn run(&self, text: &Text<'_>, prelude: &str, front_end: &[OsString]) -> Fallible<Output> {
-        let Some(replay) = &mut *self.replay.borrow_mut() else { return clang::run(self.options, text, prelude, front_end) };
+        let Some(replay) = &mut *self.replay.borrow_mut() else {
+            return clang::run(self.options, text, prelude, front_end);
+        };
         replay.next(|| {
-            let tokens = if let Text::Preprocessed(tokens) = *text { Some(tokens.into()) } else { None };
+            let tokens =
+                if let Text::Preprocessed(tokens) = *text { Some(tokens.into()) } else { None };
             Run { tokens, prelude: prelude.into(), front_end: front_end.into() }
         })
     }
