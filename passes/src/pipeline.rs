@@ -59,9 +59,10 @@ pub(crate) static DXIL: &[&Pass] = &[
     // Each step above may use integers of any width.
     &pass("dxil-legalize-integers", retype::integers::run, "Computes integers of any width exactly in those that DXIL has."),
     &pass("dxil-clean-up", |m, _| lower::clean_up::run(m), "Shares handles and equal values, and removes dead code."),
+    &pass("dxil-merge-accesses", |m, _| merge::run(m), "Merges neighbouring loads or stores of a structured buffer."),
+    &pass("dxil-shorten", |m, _| lower::shorten::run(m), "Computes the same values with fewer instructions: offsets, tests of bits, ops on constants, and branches that only choose a value."),
     // Folding may have left a loop without its exit.
     &LEGALIZE_CONTROL_FLOW,
-    &pass("dxil-merge-accesses", |m, _| merge::run(m), "Merges neighbouring loads or stores of a structured buffer."),
     // After the clean-up, so that an unused resource takes no register.
     &pass("dxil-resource-implicit-binding", |m, _| implicit_binding::run(m), "Gives registers to the resources that name none."),
     &pass("dxil-post-optimization-validation", validate::run, "Checks counters, overlapping bindings and the root signature."),

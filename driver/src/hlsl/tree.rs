@@ -109,7 +109,7 @@ impl<'a> Entry<'a> {
 }
 
 /// Clang's range of a matrix's row lacks its subscript and any parentheses around it. So does that
-/// of each expression that begins or ends with the row.
+/// of each expression that begins or ends with the row. That of `float2(x, y)` lacks its last token.
 fn mend_range(entries: &mut [Entry<'_>], index: usize, tokens: &Tokens) -> Option<()> {
     let entry = &entries[index];
     let range_of = |child: Option<&usize>| entries[*child?].range.clone();
@@ -118,6 +118,9 @@ fn mend_range(entries: &mut [Entry<'_>], index: usize, tokens: &Tokens) -> Optio
         let end = tokens.partner(range_of(entry.children.first())?.end)? + 1;
         range = range.start.min(entry.last?)..end;
         range.end += range.clone().take_while(|&at| tokens.partner(at) >= Some(end)).count();
+    } else if entry.kind == "CXXFunctionalCastExpr" {
+        let open = range.clone().find(|&at| tokens.text(at) == "(")?;
+        range.end = range.end.max(tokens.partner(open)? + 1);
     } else if entry.kind.ends_with("Operator") || entry.kind.ends_with("Expr") {
         let is_near = |child: &Range<usize>| child.start < range.end && range.start < child.end;
         let start = range_of(entry.children.first()).filter(is_near).map(|first| first.start);

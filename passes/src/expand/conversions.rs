@@ -32,6 +32,9 @@ impl<'a> Expander<'a, '_> {
             }
             FpExt | FpToUi | FpToSi if lacks(from) => b.cast(op, self.as_float(value), to),
             // Direct3D's conversions to `half` round toward zero.
+            FpTrunc if from == b.float() && to == b.half() && (lacks(to) || !b.is_loose()) => {
+                self.float_as_half(value)
+            }
             FpTrunc if lacks(to) || (to == b.half() && !b.is_loose()) => self.narrowed(value, to),
             UiToFp | SiToFp if lacks(to) || from.bits() > 64 => {
                 self.nearest_float(value, is_signed, to)
@@ -89,6 +92,29 @@ impl<'a> Expander<'a, '_> {
         let payload = b.and(payload, payload.ty().mask(0..new.fraction_bits));
         let nan = b.or(b.or(b.to_bits(rounded), payload), 1 << (new.fraction_bits - 1));
         b.select(self.is_in_category(value, category::NAN), b.bitcast(nan, to), rounded)
+    }
+
+    /// The bits of [`Self::narrowed`], in less than half of its instructions.
+    fn float_as_half(self, value: Value<'a>) -> Value<'a> {
+        const DROPPED_BITS: u32 = 13;
+        const LEAST_NORMAL: u32 = 113 << 23;
+        const INFINITY: u32 = 0x7C00;
+        let (b, bits) = (self.b, self.b.to_bits(value));
+        let magnitude = b.and(bits, i32::MAX);
+        let kept = b.lshr(magnitude, DROPPED_BITS);
+        // One addition moves the exponent's bias, and adds just less than half of the last place.
+        let raise = ((1_u32 << (DROPPED_BITS - 1)) - 1).wrapping_sub(112 << 23);
+        let rounded = b.lshr(b.add(b.add(magnitude, raise), b.and(kept, 1)), DROPPED_BITS);
+        let normal = b.math(Intrinsic::UMin, &[rounded, b.word(INFINITY)]);
+        // A denormal is a count of the least half. The product is exact.
+        let count = b.fmul(b.bitcast(magnitude, b.float()), 2_f64.powi(24));
+        let denormal = b.cast(FpToUi, b.math(Intrinsic::RoundEven, &[count]), b.i32());
+        let number = b.select(b.ult(magnitude, LEAST_NORMAL), denormal, normal);
+        // A NaN has ones in the exponent already. It keeps the high bits of its payload.
+        let nan = b.or(b.and(kept, 0x7FFF), 0x200);
+        let is_nan = b.compare(Predicate::Ugt, magnitude, f32::INFINITY.to_bits());
+        let sign = b.and(b.lshr(bits, 16), 0x8000);
+        b.bitcast(b.fit(b.or(b.select(is_nan, nan, number), sign), 16), b.half())
     }
 
     fn is_exact_in_half(self, integer: Value<'a>, is_signed: bool) -> bool {

@@ -26,6 +26,11 @@ pub fn run(module: &mut Module) -> Outcome {
         }
         Ok(())
     })?;
+    share_values(module)
+}
+
+/// Makes equal values one, and removes dead code.
+pub fn share_values(module: &mut Module) -> Outcome {
     module.simplify_functions();
     module.run_stock("function(early-cse)")?;
     module.simplify_functions();

@@ -11,6 +11,7 @@ pub mod metadata;
 mod plain;
 pub mod roles;
 pub mod seal;
+pub mod shorten;
 mod stages;
 mod textures;
 pub mod usage;

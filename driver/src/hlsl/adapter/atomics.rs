@@ -1,9 +1,10 @@
 //! Clang lacks the atomic methods of a byte-address buffer, and has no address for a component of
 //! a vector. The prelude's `__word_at` and `__component_at` give those places.
 
+use super::expressions::object_start;
 use super::types::{Shape, component};
 use crate::hlsl::edits::Edits;
-use crate::hlsl::tokens::{Tokens, is_number, is_word};
+use crate::hlsl::tokens::{Tokens, is_number};
 use crate::hlsl::tree::{Node, Tree};
 
 #[rustfmt::skip]
@@ -48,21 +49,6 @@ fn call_function(tokens: &Tokens, method: usize, edits: &mut Edits) -> Option<()
     edits.replace(method - 1, ",");
     edits.remove(method..method + 2);
     Some(())
-}
-
-/// The first token of the postfix expression that ends before `end`.
-fn object_start(tokens: &Tokens, end: usize) -> Option<usize> {
-    let last = end.checked_sub(1)?;
-    let first = tokens.partner(last).unwrap_or(last);
-    let before = tokens.before(first);
-    let is_name = is_word(before) && !matches!(before, "else" | "do" | "return");
-    match tokens.text(first) {
-        "[" => object_start(tokens, first),
-        "(" if is_name => object_start(tokens, first),
-        _ if before == "::" && !is_word(tokens.before(first - 1)) => Some(first - 1),
-        _ if matches!(before, "." | "::") => object_start(tokens, first - 1),
-        _ => Some(first),
-    }
 }
 
 /// `v.y` and `v[i]` become `__component_at(address of v, index)`.

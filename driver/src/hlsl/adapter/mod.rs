@@ -9,6 +9,10 @@ mod bit_fields;
 mod bools;
 mod const_methods;
 mod declarations;
+mod effects;
+mod enums;
+mod evaluation_order;
+mod expressions;
 mod host_constants;
 mod increments;
 mod keywords;
@@ -74,7 +78,7 @@ impl Adapted {
         })?;
         it.rewrite(|it, edits| {
             loop_bounds::count_rounds(&it.tokens, edits);
-            spellings::signed_enums(&it.tokens, edits);
+            enums::hold_int(&it.tokens, edits);
             member_alignment::hide_empty(&it.tokens, edits)?;
             it.warnings = host_constants::drop_const(&it.tokens, edits);
             host_constants::refuse_in_namespaces(&it.tokens)?;
@@ -123,8 +127,12 @@ impl Adapted {
             if options.language_year() < 2021 {
                 short_circuits::evaluate_all(tree, edits);
             }
+            enums::read_as_unsigned(tokens, tree, edits);
+            evaluation_order::mark_operands(tokens, tree, edits)?;
             check_templates(tokens, tree, edits)
-        })
+        })?;
+        evaluation_order::move_marked(&mut self.tokens);
+        Ok(())
     }
 
     pub fn is_row_major(&self) -> bool {
@@ -170,6 +178,7 @@ pub fn may_be_needed(raw: &Tokens, options: &HlslOptions) -> bool {
         || (raw.has(|text| text == "define") && raw.has(takes_part))
         || (options.language_year() < 2021 && raw.has(|text| text == "for"))
         || loop_bounds::may_be_there(raw)
+        || evaluation_order::may_be_hidden(raw)
         || needs_types(raw, options)
         || !Adapted::new(raw.clone(), options).is_ok_and(|adapted| !adapted.is_changed)
 }
@@ -182,6 +191,8 @@ pub fn needs_types(tokens: &Tokens, options: &HlslOptions) -> bool {
         || matrix_rows::may_be_swizzled(tokens)
         || matrix_scalars::may_meet(tokens)
         || vector_operands::may_meet(tokens, options)
+        || enums::may_be_large(tokens)
+        || evaluation_order::may_matter(tokens)
         || matrix_loads::may_be_there(tokens)
         || (options.language_year() <= 2021 && literals::may_change(tokens, options))
         || (options.language_year() < 2021 && short_circuits::may_skip_effects(tokens))

@@ -73,13 +73,3 @@ pub fn name_shared_structs(tokens: &Tokens, edits: &mut Edits) {
         }
     }
 }
-
-/// An `enum` holds an `int` unless it says otherwise. Clang would make it unsigned.
-pub fn signed_enums(tokens: &Tokens, edits: &mut Edits) {
-    for at in tokens.find(|text| text == "enum") {
-        let last = at + usize::from(is_word(tokens.text(at + 1)));
-        if tokens.text(last + 1) == "{" {
-            edits.append(last, ": int");
-        }
-    }
-}
