@@ -159,16 +159,22 @@ pub fn check_bindings<'r>(
         let covers = |range: Binding| {
             range.overlaps(needed) && range.lower <= needed.lower && needed.upper() <= range.upper()
         };
-        let class = if needed.class == Class::CBuffer { "CBuffer" } else { needed.class.name() };
-        let registers = format!("{class} register {} in space {}", needed.lower, needed.space);
+        let (class, Binding { lower, space, .. }) = (needed.class.name(), needed);
+        let registers = format!("{class} register {lower} in space {space}");
         match provided.iter().find(|range| covers(range.0)) {
             None => Some(format!("{registers} does not have a binding in the Root Signature")),
             Some(_) if root.flags & denial != 0 => Some(format!(
-                "{registers} is used, but the root signature denies {} shaders access",
+                "Shader has root bindings but root signature uses a DENY flag to disallow root \
+                 binding access to the shader stage. This {} shader uses {registers}.",
                 stage.name()
             )),
-            Some((.., true)) if needs_table(resource) => Some(format!(
-                "{registers} is bound to a root descriptor, but is typed or has a counter; put it in a descriptor table"
+            // A root descriptor is only an address, with no format and no counter.
+            Some((.., true)) if !is_only_an_address(resource.kind) => Some(format!(
+                "{class} at register {lower} and space {space} is bound to a texture or typed buffer. \
+                 {class} root descriptors can only be Raw or Structured buffers. Put it in a descriptor table."
+            )),
+            Some((.., true)) if resource.flags.contains(ResourceFlags::COUNTER) => Some(format!(
+                "{registers} is bound to a root descriptor, but has a counter; put it in a descriptor table"
             )),
             Some(_) => None,
         }
@@ -180,9 +186,6 @@ pub fn check_bindings<'r>(
     local.into_iter().chain(resources.filter_map(check)).collect()
 }
 
-/// A root descriptor is only an address, with no format and no counter.
-fn needs_table(resource: &Resource) -> bool {
-    let is_plain = resource.kind.is_raw_or_structured()
-        || matches!(resource.kind, Kind::CBuffer | Kind::AccelerationStructure);
-    !is_plain || resource.flags.contains(ResourceFlags::COUNTER)
+fn is_only_an_address(kind: Kind) -> bool {
+    kind.is_raw_or_structured() || matches!(kind, Kind::CBuffer | Kind::AccelerationStructure)
 }

@@ -3,7 +3,7 @@
 
 ; CHECK: %dx.types.i32c = type { i32, i1 }
 ; CHECK-LABEL: define i32 @add(
-; CHECK-NEXT: %pair = call %dx.types.i32c @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 %a, i32 %b){{$}}
+; CHECK-NEXT: %pair = call %dx.types.i32c @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 %a, i32 %b) #{{[0-9]+$}}
 ; CHECK-NEXT: %carry = extractvalue %dx.types.i32c %pair, 1
 ; CHECK-NEXT: %wide = zext i1 %carry to i32
 ; CHECK-NEXT: %sum = extractvalue %dx.types.i32c %pair, 0

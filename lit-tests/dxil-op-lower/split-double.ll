@@ -3,7 +3,7 @@
 
 ; CHECK: %dx.types.splitdouble = type { i32, i32 }
 ; CHECK-LABEL: define i32 @one(
-; CHECK-NEXT: %pair = call %dx.types.splitdouble @dx.op.splitDouble.f64(i32 102, double %d){{$}}
+; CHECK-NEXT: %pair = call %dx.types.splitdouble @dx.op.splitDouble.f64(i32 102, double %d) #{{[0-9]+$}}
 ; CHECK-NEXT: %low = extractvalue %dx.types.splitdouble %pair, 0
 ; CHECK-NEXT: %high = extractvalue %dx.types.splitdouble %pair, 1
 define i32 @one(double %d) {

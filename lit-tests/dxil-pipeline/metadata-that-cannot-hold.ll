@@ -53,7 +53,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 !0 = !{ptr @main, !{}, i32 2}
 
 ;--- root-signature-of-a-number.ll
-; CHECK: error: a root signature must begin with the function
+; CHECK: error: First element of root signature is not a Function
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   ret void
 }

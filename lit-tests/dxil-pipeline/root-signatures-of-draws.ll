@@ -10,9 +10,9 @@
 ; RUN: sed 's/16.0, i32 1, i32 0, i32 5/16.0, i32 0, i32 0, i32 5/' %s | %{refuse}=OVERLAP
 ; OVERLAP: error: resource Sampler (space=0, registers=[0, 0]) overlaps with
 ; RUN: sed '/^!2/s/= .*/= !{!"RootSRV", i32 0, i32 0, i32 0, i32 0}/' %s | %{refuse}=DESCRIPTOR
-; DESCRIPTOR: error: SRV register 0 in space 0 is bound to a root descriptor
+; DESCRIPTOR: error: SRV at register 0 and space 0 is bound to a texture or typed buffer. SRV root descriptors can only be
 ; RUN: sed 's/i32 3072/i32 3104/' %s | %{refuse}=DENIED
-; DENIED: error: SRV register 0 in space 0 is used, but the root signature denies pixel shaders access
+; DENIED: error: Shader has root bindings but root signature uses a DENY flag {{.*}} This pixel shader uses SRV register 0 in space 0.
 ; RUN: sed 's/i32 3072/i32 2048/' %s | %{refuse}=RESOURCES
 ; RESOURCES: error: the shader indexes a descriptor heap, so its RootFlags need CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED
 ; RUN: sed 's/i32 3072/i32 1024/' %s | %{refuse}=SAMPLERS

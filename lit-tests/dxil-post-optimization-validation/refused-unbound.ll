@@ -6,8 +6,8 @@
 %Constants = type target("dx.CBuffer", <{ i32 }>)
 
 ; CHECK: error: SRV register 0 in space 0 does not have a binding in the Root Signature
-; CHECK: error: UAV register 0 in space 0 is bound to a root descriptor, but is typed or has a counter
-; CHECK: error: CBuffer register 2 in space 5 does not have a binding in the Root Signature
+; CHECK: error: UAV at register 0 and space 0 is bound to a texture or typed buffer. {{.*}} Put it in a descriptor table.
+; CHECK: error: CBV register 2 in space 5 does not have a binding in the Root Signature
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %too_long = call %Input @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 3, i32 0, ptr null)
   %typed = call %Texels @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)

@@ -6,7 +6,7 @@
 ; CHECK: note: At resource access:
 ; CHECK: note: Uses resource handle: %first = call
 ; CHECK: note: Uses resource handle: %second = call
-; CHECK: Resource access is not guaranteed to map to a unique global resource
+; CHECK: LLVM ERROR: Resource access is not guaranteed to map to a unique global resource
 define void @f(i1 %c) {
   %first = call %Buffer @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %second = call %Buffer @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)

@@ -283,6 +283,30 @@ impl<'a> Editor<'a> {
         Global(global)
     }
 
+    /// Adds a private constant that holds `bytes`, in a section, and in `llvm.compiler.used`.
+    pub fn embed(&self, name: &str, section: &str, bytes: &[u8]) -> Global<'a> {
+        const USED: &str = "llvm.compiler.used";
+        let add = |name, section, contents: Value<'a>, linkage| {
+            let global = self.add_global(name, contents.ty(), 0, None, name != USED);
+            self.set_initializer(global, contents);
+            llvm!(LLVMSetLinkage(global.0.0, linkage));
+            llvm!(LLVMSetSection(global.0.0, crate::module::c_string(section).as_ptr()));
+            global
+        };
+        let global = add(name, section, self.bytes(bytes), LLVMLinkage::LLVMPrivateLinkage);
+        let mut used = Vec::new();
+        if let Some(old) = self.global(USED) {
+            let members = old.initializer().into_iter().flat_map(Value::operands);
+            used.extend(members.filter(|it| it.ty() == self.pointer(0)));
+            self.rename(*old, "");
+            self.erase(*old);
+        }
+        used.push(*global);
+        let list = self.pointer(0).array(used.len() as u64).constant(&used);
+        add(USED, "llvm.metadata", list, LLVMLinkage::LLVMAppendingLinkage);
+        global
+    }
+
     pub fn copy_linkage(&self, to: Global<'a>, from: Global<'a>) {
         llvm!(shim::copy_linkage(to.0.0, from.0.0));
     }

@@ -100,10 +100,24 @@ static GUARDS: &[Pass] = &[
     pass("dxil-correct-attributes", |m, _| optimizer::correct_attributes(m), "Only corrects those attributes."),
 ];
 
-/// Every pass once.
+/// LLVM's passes that show what the container would hold, under their older and newer names.
+#[rustfmt::skip]
+static EMBEDDERS: &[Pass] = &[
+    pass("dxil-embed", embed_code, "Compiles a copy of the module, and adds its bitcode as the global `@dx.dxil`."),
+    pass("dxil-embedder", embed_code, "The same."),
+    pass("dxil-globals", embed_parts, "Compiles a copy of the module, and adds each other part of its container as a global, such as `@dx.psv0`."),
+    pass("dxil-container-globals", embed_parts, "The same."),
+];
+
+/// Every pass once. Where `upstream` has a pass of the pipeline's name, the name means that one.
 pub fn all() -> impl Iterator<Item = &'static Pass> {
     let pipelines = [DXIL, LEGAL, targets::SPIRV, targets::AMDGPU].into_iter().flatten().copied();
-    let passes = [&WHOLE].into_iter().chain(pipelines).chain(GUARDS).chain(upstream::PASSES);
+    let passes = [&WHOLE]
+        .into_iter()
+        .chain(pipelines)
+        .chain(GUARDS)
+        .chain(upstream::PASSES)
+        .chain(EMBEDDERS);
     passes.map(|pass| (pass.name, pass)).collect::<OrderedMap<_, _>>().into_values()
 }
 
@@ -138,6 +152,23 @@ pub fn run_stock(module: &mut Module, cx: &Context, passes: &str) -> Outcome {
 fn run_whole(module: &mut Module, cx: &Context) -> Outcome {
     passes_for(module, cx)?.iter().try_for_each(|pass| pass.run(module, cx))?;
     if cx.architecture() == Architecture::Dxil { emit::check(module, cx) } else { Ok(()) }
+}
+
+fn embed_code(module: &mut Module, cx: &Context) -> Outcome {
+    let container = container_of_copy(module, cx)?;
+    upstream::embed::code(module, &container)
+}
+
+fn embed_parts(module: &mut Module, cx: &Context) -> Outcome {
+    let container = container_of_copy(module, cx)?;
+    upstream::embed::parts(module, &container)
+}
+
+fn container_of_copy(module: &Module, cx: &Context) -> Result<Vec<u8>, Diagnostics> {
+    cx.target_of(module)?;
+    let mut copy = module.duplicate()?;
+    passes_for(&copy, cx)?.iter().try_for_each(|pass| pass.run(&mut copy, cx))?;
+    emit::container(&copy, cx)
 }
 
 fn optimize(module: &mut Module, cx: &Context) -> Outcome {

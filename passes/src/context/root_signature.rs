@@ -12,6 +12,7 @@ use crate::ir::{Editor, Function, Metadata, View};
 
 pub const LIST: &CStr = c"dx.rootsignatures";
 
+const FORM: &str = "write a root signature as `!{ptr @main, !ELEMENTS, i32 VERSION}`";
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const DESCRIPTORS_VOLATILE: u32 = 1;
 const DATA_VOLATILE: u32 = 2;
@@ -24,21 +25,20 @@ pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> 
     let mut all = Vec::new();
     for node in view.named_metadata(LIST) {
         let [function, elements, version] = node.operands()[..] else {
-            return Err(error!("Invalid format for Root Signature Definition"));
+            return Err(error!("Invalid format for Root Signature Definition").help(FORM));
         };
         // The function is null or poison once it has been removed as unused.
         if function == Metadata::NULL || function.as_value().is_some_and(|it| it.is_undefined()) {
             continue;
         }
-        let function = function.as_value().and_then(|value| value.as_function());
-        let function = function.ok_or_else(|| {
-            error!("a root signature must begin with the function that it belongs to")
-                .help("write it as `!{ptr @main, !ELEMENTS, i32 VERSION}`")
-        })?;
+        let is_not = |what| error!("First element of root signature is not a {what}").help(FORM);
+        let function = function.as_value().ok_or_else(|| is_not("Value"))?;
+        let function = function.as_function().ok_or_else(|| is_not("Function"))?;
+        let root = read(elements, version).map_err(|error| error.within(function))?;
         if all.iter().any(|(other, _)| *other == function) {
             return Err(error!("a function cannot have two root signatures").within(function));
         }
-        all.push((function, read(elements, version).map_err(|error| error.within(function))?));
+        all.push((function, root));
     }
     Ok(all)
 }
@@ -74,10 +74,14 @@ impl Fields<'_> {
     }
 }
 
-fn element(node: Metadata<'_>) -> (String, Fields<'_>) {
-    let mut fields = node.operands().into_iter();
-    let name = fields.next().and_then(Metadata::as_string).unwrap_or_default();
-    (String::from_utf8_lossy(&name).into_owned(), Fields(fields))
+fn element(node: Metadata<'_>) -> Fallible<(String, Fields<'_>)> {
+    let help = "an element is a node that begins with its name, such as `!{!\"RootFlags\", i32 1}`";
+    let fields =
+        node.as_node().ok_or_else(|| error!("Missing Root Element Metadata Node.").help(help));
+    let mut fields = fields?.into_iter();
+    let name = fields.next().and_then(Metadata::as_string);
+    let name = name.ok_or_else(|| error!("Invalid format for Root Element").help(help))?;
+    Ok((String::from_utf8_lossy(&name).into_owned(), Fields(fields)))
 }
 
 fn class_named(name: &str) -> Option<Class> {
@@ -87,8 +91,12 @@ fn class_named(name: &str) -> Option<Class> {
 fn read<'a>(elements: Metadata<'a>, version: Metadata<'a>) -> Fallible<RootSignature> {
     let version = Fields(vec![version].into_iter()).word("Version", |v| (1..=3).contains(&v))?;
     let mut root = RootSignature { version, flags: 0, parameters: vec![], samplers: vec![] };
-    for node in elements.operands() {
-        let (name, mut fields) = element(node);
+    if elements == Metadata::NULL {
+        return Err(error!("Root Element mdnode is null.").help(FORM));
+    }
+    let elements = elements.as_node();
+    for node in elements.ok_or_else(|| error!("Root Element is not a metadata node.").help(FORM))? {
+        let (name, mut fields) = element(node)?;
         match name.as_str() {
             "RootFlags" => root.flags |= fields.word("RootFlags", |flags| flags <= 0xFFF)?,
             "StaticSampler" => root.samplers.push(read_sampler(fields, version)?),
@@ -126,7 +134,7 @@ fn read_parameter(name: &str, mut fields: Fields<'_>, version: u32) -> Fallible<
 }
 
 fn read_range(node: Metadata<'_>, version: u32) -> Fallible<Range> {
-    let (name, mut fields) = element(node);
+    let (name, mut fields) = element(node)?;
     let class =
         class_named(&name).ok_or_else(|| error!("Invalid Descriptor Range type: {name}"))?;
     let count = fields.word("NumDescriptors", |count| count > 0)?;

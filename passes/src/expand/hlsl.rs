@@ -63,6 +63,18 @@ impl<'a> Expander<'a, '_> {
         })
     }
 
+    /// Whether the call tests the category of a `half`, and the shader model has an op for that.
+    pub fn is_half_test_with_op(self, call: Value<'a>, which: Intrinsic) -> bool {
+        let has_op = match which {
+            IsNan | IsInf | IsFinite => true,
+            IsFpClass => {
+                call.operand(1).as_u32().is_some_and(|it| CATEGORIES_WITH_OPS.contains(&it))
+            }
+            _ => false,
+        };
+        has_op && self.target.model >= 9 && call.operand(0).ty().scalar() == self.b.half()
+    }
+
     /// Expands a test of a float's category. Gives `None` if DXIL has an op for that test.
     fn classify(self, value: Value<'a>, mask: u32) -> Option<Value<'a>> {
         let has_ops = match value.ty().scalar().kind() {

@@ -34,6 +34,10 @@ pub fn intrinsics(module: &mut Module, cx: &Context) -> Outcome {
             if which.is_interlocked() {
                 return interlocked(b, call, which);
             }
+            // Where `half` is emulated, `operations` expands these.
+            if expander.is_half_test_with_op(call, which) {
+                return Ok(Rewrite::Keep);
+            }
             let rewrite = expander
                 .buffer_access(call, which)
                 .or_else(|| expander.texel_access(call, which))

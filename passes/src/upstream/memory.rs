@@ -45,7 +45,10 @@ fn ambiguous<'a>(access: Value<'a>, set: &AliasSet<'a>) -> Diagnostic {
         .note(format!("At resource access: {}", quote(access)));
     handles
         .fold(error, Diagnostic::note)
-        .note("Resource access is not guaranteed to map to a unique global resource")
+        .note(
+            "LLVM's pass ends here with \
+             `LLVM ERROR: Resource access is not guaranteed to map to a unique global resource`",
+        )
         .help("the whole pipeline takes such code, with a branch for each resource")
 }
 

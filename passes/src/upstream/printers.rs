@@ -50,6 +50,8 @@ fn flag_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
         lines.extend(flags.module_only_names().map(indented).chain([String::new()]));
     }
     lines.push("Shader Flags for Module Functions".into());
+    // LLVM repeats for each function what the module's UAVs need.
+    let of_uavs = flags & (Flags::UAVS_AT_EVERY_STAGE | Flags::MANY_UAVS);
     for (function, usage) in &functions {
         // The validator counts this flag for the module alone, and LLVM for each user too.
         let is_raw =
@@ -58,7 +60,7 @@ fn flag_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
         lines.push(format!(
             "Function {} : {:#010x}",
             function.name(),
-            (usage.flags.for_module() | raw).bits()
+            (usage.flags.for_module() | raw | of_uavs).bits()
         ));
         lines.push(String::new());
     }

@@ -18,8 +18,8 @@ use dxil::{Entry, Flags, Program, Stage};
 use fields::{Tags, record};
 use properties::{FLAGS_TAG, STAGE_TAG};
 pub use resources::{
-    RESOURCES, Symbol, declare_resources, detach_symbols, read as declared_resources,
-    retain_resources,
+    RESOURCES, Symbol, declare_resources, declare_resources_as, detach_symbols,
+    read as declared_resources, retain_resources,
 };
 
 use super::{Target, root_signature};

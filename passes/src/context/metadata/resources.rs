@@ -139,6 +139,14 @@ fn component_count(ty: Type<'_>) -> u64 {
 /// Adds a record for each binding call that has none. A library's handles need the symbols before
 /// the rest of the program is known.
 pub fn declare_resources(b: &Editor<'_>) -> Fallible {
+    declare_resources_as(b, |_| None)
+}
+
+/// The same, where `type_of` may choose the struct that stands for a resource.
+pub fn declare_resources_as<'a>(
+    b: &Editor<'a>,
+    type_of: impl Fn(&Bound<'a>) -> Option<Type<'a>>,
+) -> Fallible {
     let (declared, symbols) = read(**b)?;
     let bindings: crate::ir::Set<_> = declared.iter().map(|resource| resource.binding).collect();
     let mut records: Vec<_> = declared
@@ -147,7 +155,9 @@ pub fn declare_resources(b: &Editor<'_>) -> Fallible {
         .map(|(it, symbol)| (it.binding.class, symbol.record))
         .collect();
     for bound in resource::collect(**b)?.iter().filter(|it| !bindings.contains(&it.facts.binding)) {
-        records.push((bound.facts.binding.class, new_record(**b, &bound.facts, symbol(b, bound))));
+        let symbol =
+            symbol(b, &bound.facts, type_of(bound).unwrap_or_else(|| small_type(b, bound)));
+        records.push((bound.facts.binding.class, new_record(**b, &bound.facts, symbol)));
     }
     if records.len() > declared.len() {
         write(b, &records);
@@ -239,7 +249,7 @@ fn new_record<'a>(view: View<'a>, resource: &Resource, symbol: Global<'a>) -> Me
     view.metadata_node(&record)
 }
 
-fn symbol<'a>(b: &Editor<'a>, resource: &Bound<'a>) -> Global<'a> {
+fn small_type<'a>(b: &Editor<'a>, resource: &Bound<'a>) -> Type<'a> {
     let (facts, element) = (&resource.facts, resource.handle_type.element);
     let prefix = if facts.binding.class == Class::Uav { "RW" } else { "" };
     // Only a typed resource's element matters to the runtime. Others may hold what DXIL lacks.
@@ -250,7 +260,10 @@ fn symbol<'a>(b: &Editor<'a>, resource: &Bound<'a>) -> Global<'a> {
         }
         _ => b.i32().array(resource.handle_type.size(**b).div_ceil(4)),
     };
-    let one = b.named_struct(&format!("{prefix}{}<{content}>", facts.kind.name()), &[content]);
+    b.named_struct(&format!("{prefix}{}<{content}>", facts.kind.name()), &[content])
+}
+
+fn symbol<'a>(b: &Editor<'a>, facts: &Resource, one: Type<'a>) -> Global<'a> {
     let ty = match facts.binding.count {
         1 => one,
         Binding::UNBOUNDED => one.array(0),
