@@ -3,22 +3,26 @@
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint};
 
+use super::builds::BuildArguments;
+use super::compile::Destination;
 use super::kernel::{KernelArguments, SharedArguments};
 use super::parts::PartArguments;
-use super::report::{Failure, ensure_usage};
+use super::report::Failure;
 use super::{report, spelling, watch};
+use crate::choices::Choices;
 use crate::compiler::Format;
 use crate::{hlsl, input};
 
 const EXAMPLES: &str = "\
 Options take one dash or two, and a pass's name is an option that runs it.
+@FILE stands for the words in that file.
 
 Examples:
   dxil-opt shader.ll -o shader.dxil                  a signed container
@@ -76,6 +80,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 
+    /// Run each line of this file as a job of a batch, with its options after those given here
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub job_list: Option<PathBuf>,
+
     /// Describe any compiler's container, and check its signature
     #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "output"])]
     pub dump: Option<PathBuf>,
@@ -104,13 +112,19 @@ pub struct Arguments {
     #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,
 
-    /// Compile the files that a batch sends to standard input
-    #[arg(long, hide = true)]
-    pub worker: bool,
+    /// The command line as clap has read it, with the words of its response files.
+    #[arg(skip)]
+    pub words: Vec<OsString>,
 
     /// What -E names, if no input is a source.
     #[arg(skip)]
     pub module_entry: Option<String>,
+
+    #[command(flatten, next_help_heading = "Build systems")]
+    pub build: BuildArguments,
+
+    #[command(flatten, next_help_heading = "What the container states")]
+    pub choices: Choices,
 
     #[command(flatten, next_help_heading = "Debugging and reflection")]
     pub parts: PartArguments,
@@ -171,11 +185,42 @@ impl Arguments {
         let mut definition = Self::definition();
         definition.build();
         let words = spelling::standardize(&definition, words)?;
+        Self::read(definition, words)
+    }
+
+    /// Reads the `words` of other arguments again.
+    pub fn from_standard(words: Vec<OsString>) -> Result<Self> {
+        Self::read(Self::definition(), words)
+    }
+
+    /// These arguments, and then those of one line of the list of jobs.
+    pub fn of_job(&self, line: Vec<OsString>) -> Result<Self> {
+        let mut definition = Self::definition();
+        definition.build();
+        let own = spelling::standardize(&definition, self.words[..1].iter().cloned().chain(line))?;
+        let halves = |words: &[OsString]| {
+            let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+            (words[1..end].to_vec(), words.iter().skip(end + 1).cloned().collect())
+        };
+        let ((mut options, inputs), (own_options, own_inputs)) =
+            (halves(&self.words), halves(&own));
+        options.retain(|word| !word.as_encoded_bytes().starts_with(b"--job-list="));
+        let words =
+            [own[..1].to_vec(), options, own_options, vec!["--".into()], inputs, own_inputs];
+        Self::read(definition, words.concat())
+    }
+
+    fn read(mut definition: clap::Command, words: Vec<OsString>) -> Result<Self> {
         if words.len() == 1 && std::io::stdin().is_terminal() {
             definition = definition.arg_required_else_help(true);
         }
-        let matches = definition.try_get_matches_from(words)?;
+        let matches = definition.try_get_matches_from(&words)?;
         let mut arguments = Self::from_arg_matches(&matches)?;
+        arguments.words = words;
+        // The options are whole only with those of a job.
+        if arguments.job_list.is_some() {
+            return Ok(arguments);
+        }
         arguments.kernel.shared = SharedArguments::read(&matches);
         if arguments.inputs.is_empty() {
             arguments.inputs.push("-".into());
@@ -184,8 +229,11 @@ impl Arguments {
             arguments.verify = false;
             arguments.passes.push("verify".into());
         }
-        let Self { inputs, triple, kernel, .. } = &arguments;
-        if !kernel.check(inputs, triple.is_some()).map_err(Failure::Usage)? {
+        let Self { inputs, triple, kernel, build, .. } = &arguments;
+        if !kernel
+            .check(inputs, triple.is_none() && !build.stops_early())
+            .map_err(Failure::Usage)?
+        {
             let is_module = |path: &PathBuf| {
                 input::has_extension(path, &["ll", "bc"]) || input::is_container(path)
             };
@@ -194,18 +242,25 @@ impl Arguments {
                 arguments.triple =
                     profile.map(|it| triple_of(&it)).transpose()?.or(arguments.triple);
                 arguments.module_entry = entry;
+            } else if arguments.build.stops_early() {
+                arguments.hlsl.allow_no_profile();
             }
             arguments.hlsl.check(&arguments.inputs).map_err(Failure::Usage)?;
         }
-        let makes_container = arguments.format().is_none_or(|it| it == Format::Container);
-        arguments.parts.check(arguments.is_batch(), makes_container)?;
+        arguments.check_outputs()?;
         Ok(arguments)
     }
 
     /// Whether the inputs are to be compiled, and nothing else is asked for.
     pub fn compiles(&self) -> bool {
         let is_query = self.print_passes || self.print_prelude || self.completions.is_some();
-        !is_query && !self.verify && !self.worker
+        let reads_container = self.dump.is_some() || self.reflect.is_some() || self.sign.is_some();
+        !is_query && !reads_container && !self.verify && self.job_list.is_none()
+    }
+
+    /// Where the output of a single input goes.
+    pub fn destination(&self) -> Destination<'_> {
+        Destination::File(self.output.as_deref().unwrap_or(Path::new("-")))
     }
 
     pub fn is_batch(&self) -> bool {
@@ -219,23 +274,20 @@ impl Arguments {
 
     /// What to write, unless that depends on the module's triple.
     pub fn format(&self) -> Option<Format> {
-        if self.disable_output || (self.listing.is_some() && self.output.is_none()) {
+        let needs_container = self.files_from_container().next().is_some();
+        if self.disable_output || !(self.has_main_output() || needs_container) {
             return Some(Format::Nothing);
         }
         self.filetype
             .or((self.text || self.watch.stop().is_some()).then_some(Format::Text))
             .or((!self.passes.is_empty()).then_some(Format::Bitcode))
+            .or(needs_container.then_some(Format::Container))
     }
 
-    /// Refuses, before any work, to write bytes that are not text to a terminal.
-    pub fn check_destination(&self) -> Result<()> {
-        let is_binary = !matches!(self.format(), Some(Format::Text | Format::Nothing));
-        ensure_usage!(
-            !(is_binary && self.output.is_none() && std::io::stdout().is_terminal()),
-            "the output is binary, and would go to the terminal",
-            "name a file with -o, or ask for text with -S"
-        );
-        Ok(())
+    /// What `-Fh` names its array after.
+    pub fn entry(&self) -> &str {
+        let named = self.kernel.kernel.as_deref().or(self.module_entry.as_deref());
+        named.unwrap_or(self.hlsl.entry())
     }
 }
 
