@@ -13,3 +13,13 @@ define float @f() {
   %value = load float, ptr addrspace(2) %pointer
   ret float %value
 }
+
+; Without a model, nothing says that `half` must be read as a part of a word.
+; CHECK: [[ROW:%.*]] = call {{.*}} @llvm.dx.resource.load.cbufferrow.8.{{.*}} %handle, i32 0)
+; CHECK: extractvalue {{.*}} [[ROW]], 3
+define half @g() {
+  %handle = call %Constants @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %pointer = call ptr addrspace(2) @llvm.dx.resource.getpointer(%Constants %handle, i32 6)
+  %value = load half, ptr addrspace(2) %pointer
+  ret half %value
+}

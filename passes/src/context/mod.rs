@@ -54,6 +54,7 @@ pub struct Context {
     triple: String,
     /// The shader model and the stage. Only a pass that needs them reports a triple that has none.
     profile: Fallible<(u32, Stage)>,
+    has_every_type: bool,
     warnings: RefCell<Diagnostics>,
 }
 
@@ -65,8 +66,14 @@ impl Context {
             kernel: None,
             triple: triple.into(),
             profile: target::parse_triple(triple),
+            has_every_type: false,
             warnings: RefCell::default(),
         }
+    }
+
+    /// For a pass that runs before any shader model is chosen, and so leaves 16-bit types alone.
+    pub fn without_model(options: Options) -> Self {
+        Self { has_every_type: true, ..Self::new("", options) }
     }
 
     pub fn triple(&self) -> &str {
@@ -79,7 +86,10 @@ impl Context {
 
     /// The target, with the validator and the 16-bit types that the module asks for.
     pub fn target(&self, view: View<'_>) -> Fallible<Target> {
-        self.profile.clone().map(|(model, stage)| Target::new(view, model, stage))
+        let (model, stage) = self.profile.clone()?;
+        let mut target = Target::new(view, model, stage);
+        target.native_16_bit |= self.has_every_type && !target.minimum_precision;
+        Ok(target)
     }
 
     pub fn target_of(&self, module: &Module) -> Fallible<Target> {

@@ -33,8 +33,7 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
     }
     module.edit(metadata::declare_resources)?;
     let flags_of = |view: View<'_>| -> Fallible<_> {
-        Ok(usage::analyze(view, target, &Described::of_resources(view, target)?, Order::AsWritten)
-            .flags)
+        Ok(usage::analyze(view, target, &describe(view, target)?, Order::AsWritten).flags)
     };
     let early_flags =
         match module.inspect(|view| view.functions().any(|f| Intrinsic::of(f).is_some())) {
@@ -57,13 +56,7 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
             let keeps_loop = instruction.metadata(loop_kind).is_some_and(has_unroll_hint);
             b.retain_attachments(instruction, if keeps_loop { &kept } else { &kept[1..] });
         }
-        let mut described = Described::of_resources(**b, target)?;
-        for function in b.definitions().filter(|_| !has_records) {
-            if let Some(Interface { entry, .. }) = semantics::read(**b, target, function)? {
-                described.functions.push(function);
-                described.program.entries.push(entry);
-            }
-        }
+        let mut described = describe(**b, target)?;
         let lists = [c"llvm.module.flags", c"llvm.dbg.cu"]
             .into_iter()
             .chain(metadata::WRITTEN_LISTS)
@@ -85,6 +78,19 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
         metadata::write(b, &described);
         Ok(())
     })
+}
+
+/// The resources, and the entry points that have no records yet.
+pub fn describe(view: View<'_>, target: Target) -> Fallible<Described<'_>> {
+    let mut described = Described::of_resources(view, target)?;
+    let has_records = metadata::has_entry_records(view);
+    for function in view.definitions().filter(|_| !has_records) {
+        if let Some(Interface { entry, .. }) = semantics::read(view, target, function)? {
+            described.functions.push(function);
+            described.program.entries.push(entry);
+        }
+    }
+    Ok(described)
 }
 
 /// Brings all that a module's records say of its code up to date.

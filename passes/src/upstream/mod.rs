@@ -41,12 +41,12 @@ pub static PASSES: &[Pass] = &[
     pass("dxil-pretty-printer", printers::print_resources, "Prints the table of resources."),
 ];
 
-/// Takes a triple such as `dxil`, which names no shader model, as the lack of a triple is taken.
+/// Lets a pass take a triple such as `dxil`, which names no shader model.
 fn for_any_model(
     module: &mut Module,
     cx: &Context,
     run: fn(&mut Module, &Context) -> Outcome,
 ) -> Outcome {
     let is_bare = cx.architecture() == Architecture::Dxil && !cx.triple().contains("shadermodel");
-    if is_bare { run(module, &Context::new("", cx.options)) } else { run(module, cx) }
+    if is_bare { run(module, &Context::without_model(cx.options)) } else { run(module, cx) }
 }

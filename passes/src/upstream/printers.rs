@@ -38,7 +38,7 @@ pub fn print_flags(module: &mut Module, cx: &Context) -> Outcome {
 
 fn flag_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
     let target = cx.target(view)?;
-    let described = Described::of_resources(view, target)?;
+    let described = lower::metadata::describe(view, target)?;
     let Usage { flags, functions, .. } = usage::analyze(view, target, &described, Order::AsRead);
     let mut lines = vec!["Combined Shader Flags for Module".to_owned()];
     lines.extend([format!("Shader Flags Value: {:#010x}", flags.bits()), String::new()]);
