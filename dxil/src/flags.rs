@@ -119,7 +119,7 @@ const FEATURES: &[(u32, Flags, &str)] = &[
     (
         13,
         Flags::ARRAY_INDEX_BEFORE_RASTERIZER,
-        "Render target or viewport index before the rasterizer",
+        "SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer",
     ),
     (14, Flags::WAVE_OPS, "Wave level operations"),
     (15, Flags::INT64, "64-Bit integer"),

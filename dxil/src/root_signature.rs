@@ -60,12 +60,15 @@ impl RootSignature {
     }
 }
 
-pub fn check_table(ranges: &[Range]) -> Result<(), String> {
-    let samplers = ranges.iter().filter(|range| range.binding.class == Class::Sampler).count();
-    if samplers != 0 && samplers != ranges.len() {
-        return Err(
-            "Samplers cannot be mixed with other resource types in a descriptor table".to_owned()
-        );
+/// `location` counts the tables before this one.
+pub fn check_table(ranges: &[Range], location: usize) -> Result<(), String> {
+    let mut classes = ranges.iter().map(|range| range.binding.class);
+    let has_sampler = classes.clone().any(|class| class == Class::Sampler);
+    if let Some(other) = classes.find(|&class| has_sampler && class != Class::Sampler) {
+        return Err(format!(
+            "Samplers cannot be mixed with other resource types in a descriptor table, {}(location={location})",
+            other.name()
+        ));
     }
     let mut next = Some(0);
     for &Range { binding, offset, .. } in ranges {
@@ -80,8 +83,12 @@ pub fn check_table(ranges: &[Range]) -> Result<(), String> {
             format!("Range {registers} cannot be appended after an unbounded range")
         })?;
         let is_bounded = binding.count != Binding::UNBOUNDED;
-        if is_bounded && binding.lower.max(start).checked_add(binding.count - 1).is_none() {
-            return Err(format!("Overflow for descriptor range {registers}"));
+        let overflows = |first: u32| is_bounded && first.checked_add(binding.count - 1).is_none();
+        if overflows(binding.lower) {
+            return Err(format!("Overflow for descriptor range: {registers}"));
+        }
+        if overflows(start) {
+            return Err(format!("Offset overflow for descriptor range: {registers}."));
         }
         next = start.checked_add(binding.count).filter(|_| is_bounded);
     }

@@ -94,13 +94,20 @@ fn read<'a>(elements: Metadata<'a>, version: Metadata<'a>) -> Fallible<RootSigna
     if elements == Metadata::NULL {
         return Err(error!("Root Element mdnode is null.").help(FORM));
     }
-    let elements = elements.as_node();
+    let (elements, mut tables) = (elements.as_node(), 0);
     for node in elements.ok_or_else(|| error!("Root Element is not a metadata node.").help(FORM))? {
         let (name, mut fields) = element(node)?;
         match name.as_str() {
             "RootFlags" => root.flags |= fields.word("RootFlags", |flags| flags <= 0xFFF)?,
             "StaticSampler" => root.samplers.push(read_sampler(fields, version)?),
-            _ => root.parameters.push(read_parameter(&name, fields, version)?),
+            _ => {
+                let parameter = read_parameter(&name, fields, version)?;
+                if let ParameterKind::Table(ranges) = &parameter.kind {
+                    check_table(ranges, tables).map_err(Diagnostic::error)?;
+                    tables += 1;
+                }
+                root.parameters.push(parameter);
+            }
         }
     }
     check_overlaps(&root).map_err(Diagnostic::error)?;
@@ -125,10 +132,9 @@ fn read_parameter(name: &str, mut fields: Fields<'_>, version: u32) -> Fallible<
         let binding = fields.binding(Class::CBuffer, 1)?;
         ParameterKind::Constants { binding, words: fields.word("Num32BitValues", |_| true)? }
     } else {
-        let ranges =
-            fields.0.map(|node| read_range(node, version)).collect::<Fallible<Vec<_>>>()?;
-        check_table(&ranges).map_err(Diagnostic::error)?;
-        ParameterKind::Table(ranges)
+        ParameterKind::Table(
+            fields.0.map(|node| read_range(node, version)).collect::<Fallible<_>>()?,
+        )
     };
     Ok(Parameter { visibility, kind })
 }

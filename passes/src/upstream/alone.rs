@@ -5,10 +5,10 @@ use dxil::ops::Effects;
 
 use super::resource_types;
 use crate::context::op_calls::{called_op, calls_to_ops, is_op_function};
-use crate::context::{Context, metadata};
-use crate::diagnostic::Outcome;
+use crate::context::{Context, metadata, target};
+use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Intrinsic, Metadata, Module, Promise, View};
+use crate::ir::{Editor, Function, Intrinsic, Metadata, Module, Promise, View};
 use crate::{expand, lower};
 
 pub fn expand_intrinsics(module: &mut Module, cx: &Context) -> Outcome {
@@ -37,10 +37,28 @@ pub fn lower_to_ops(module: &mut Module, cx: &Context) -> Outcome {
 
 pub fn translate_metadata(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
+        let model = cx.target(**b)?.model;
+        b.definitions().try_for_each(|function| b.attempt(check_wave_size(function, model)))?;
         age_module_flags(b);
         metadata::declare_resources_as(b, |resource| resource_types::as_in_hlsl(**b, resource))
     })?;
     lower::metadata::translate(module, cx)
+}
+
+/// The pipeline checks this with the rest of its input. People's tests match these words.
+fn check_wave_size(function: Function<'_>, model: u32) -> Fallible {
+    let (needed, what) = match target::entry(function)?.and_then(|entry| entry.wave_size) {
+        None => return Ok(()),
+        Some(size) if size.max == 0 => (6, ""),
+        Some(_) => (8, "wave size range values of "),
+    };
+    if model >= needed {
+        return Ok(());
+    }
+    Err(error!(
+        "Shader model 6.{needed} or greater is required to specify {what}the \"hlsl.wavesize\" function attribute"
+    )
+    .within(function))
 }
 
 /// LLVM 3.7 knows no merging by `max` or `min`, so such a flag only warns of a difference.
