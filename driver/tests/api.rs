@@ -49,7 +49,7 @@ fn a_syntax_error_has_its_place_and_its_line() {
     let position = diagnostic.position.as_ref().unwrap();
     assert_eq!((position.file.as_str(), position.line, position.column), ("blur.ll", 2, 3));
     assert_eq!((diagnostic.severity, diagnostic.quote.as_deref()), (Severity::Error, Some("jump")));
-    assert!(error.to_string().starts_with("error: "));
+    assert!(error.to_string().starts_with("blur.ll:2:3: error: "));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! HLSL input: dxc's options, and the way from source to IR.
 
 mod adapter;
+mod ahead;
 mod clang;
 mod edits;
 mod linking;
@@ -11,6 +12,7 @@ mod preprocessed;
 mod records;
 mod reflection;
 mod root_signature;
+mod shared_runs;
 mod source;
 mod tokens;
 mod tree;
@@ -21,6 +23,7 @@ use std::path::{Path, PathBuf};
 use llvm::diagnostic::{Fallible, error};
 
 use crate::input;
+pub use ahead::translate_ahead;
 pub use clang::{temporary, temporary_fault};
 pub use prelude::whole as prelude;
 pub use source::{Source, clang_22_warning};
@@ -99,7 +102,7 @@ pub struct HlslOptions {
 impl HlslOptions {
     /// Checks that the options fit the inputs.
     pub fn check(&self, inputs: &[PathBuf]) -> Fallible {
-        match inputs.iter().find(|input| self.applies_to(input)) {
+        match inputs.iter().find(|input| self.applies_to(input) && !input::is_container(input)) {
             None if self.rootsig_define.is_some()
                 || !self.arguments().is_empty()
                 || !self.preprocessor_arguments().is_empty() =>
