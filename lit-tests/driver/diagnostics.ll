@@ -4,6 +4,7 @@
 ; RUN: env CLICOLOR_FORCE=1 not dxil-opt %s 2>&1 | tr -d "\033" | FileCheck %s --check-prefix=COLOUR
 
 ;      CHECK:{{^}}blur.c:14:9: error: {{.*}}`elsewhere`
+; CHECK-NEXT:{{^ *}}|{{$}}
 ; CHECK-NEXT:{{^ *}}= in function `main`: call void @elsewhere(){{$}}
 ;      CHECK:{{^}}error: {{.*}}assembly
 ;      CHECK:{{^ *}}= in function `main`: call void asm
