@@ -29,7 +29,8 @@ pub fn declared<'a>(view: View<'a>) -> Vec<Declared> {
             });
         Some(Declared {
             name: home.name().rsplit_once(".cb")?.0.into(),
-            struct_name: String::from_utf8_lossy(&layout.struct_name()?).into(),
+            // LLVM numbers a name that an earlier input of the same clang has had.
+            struct_name: String::from_utf8_lossy(&layout.struct_name()?).split('.').next()?.into(),
             members: members.collect(),
         })
     };
