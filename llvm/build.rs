@@ -10,6 +10,7 @@ fn main() {
         "src/promote.cpp",
         "src/symbols.cpp",
         "src/shim.cpp",
+        "src/simplify.cpp",
         "src/token_like.cpp",
         "src/typed_pointers.cpp",
     ];

@@ -25,6 +25,10 @@ impl<'a> Block<'a> {
             .map(Value::new)
     }
 
+    pub fn first(self) -> Value<'a> {
+        Value::new(llvm!(LLVMGetFirstInstruction(self.0)))
+    }
+
     pub fn phis(self) -> impl Iterator<Item = Value<'a>> {
         self.instructions().take_while(|instruction| instruction.is_phi())
     }

@@ -84,6 +84,26 @@ impl<'a> Editor<'a> {
         });
     }
 
+    /// Gives what `body` builds, which runs only if the condition holds, or else `otherwise`.
+    pub fn value_when(
+        &self,
+        condition: Value<'a>,
+        otherwise: Value<'a>,
+        body: impl FnOnce() -> Value<'a>,
+    ) -> Value<'a> {
+        let incoming = self.detour(|before, after| {
+            let taken = self.new_block(after);
+            self.branch(condition, taken, after);
+            self.at_end(taken);
+            let computed = (body(), self.current_block());
+            self.jump(after);
+            [computed, (otherwise, before)]
+        });
+        let phi = self.phi(otherwise.ty());
+        incoming.into_iter().for_each(|(value, from)| self.add_incoming(phi, value, from));
+        phi
+    }
+
     /// Runs the case that `selector` names, or the last if it names none, and gives its values.
     pub fn dispatch<E>(
         &self,

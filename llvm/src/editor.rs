@@ -289,6 +289,13 @@ impl<'a> Editor<'a> {
 
         erase(&instructions, &mut gone);
         erase(&unneeded(candidates, &gone), &mut gone);
+        // A table that is still there would be built again for each of its symbols that goes.
+        for table in symbols.iter().filter(|symbol| symbol.kind() == ValueKind::Global) {
+            llvm!(LLVMSetInitializer(table.0, std::ptr::null_mut()));
+        }
+        for symbol in &symbols {
+            llvm!(shim::remove_dead_constant_users(symbol.0));
+        }
         erase(&symbols, &mut gone);
         callees.retain(|&callee| !gone.contains(&callee) && callee.has_reserved_name());
         let callees = callees.into_iter().map(|callee| *callee);

@@ -23,15 +23,6 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Function<'a> {
-    /// The entries of each loop that has several, and lies in no other such loop.
-    pub fn irreducible_cycles(self) -> Vec<Vec<Block<'a>>> {
-        let mut entries: Vec<LLVMBasicBlockRef> = Vec::new();
-        assert!(!self.is_declaration());
-        llvm!(shim::each_irreducible_entry(self.0.0, shim::push, (&raw mut entries).cast()));
-        let cycles = entries.split(|entry| entry.is_null()).filter(|cycle| !cycle.is_empty());
-        cycles.map(|cycle| cycle.iter().copied().map(Block::new).collect()).collect()
-    }
-
     pub fn flow(self) -> Flow<'a> {
         let mut reports: Vec<shim::BlockReport> = Vec::new();
         let is_irreducible = self.blocks().nth(1).is_some()

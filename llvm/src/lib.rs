@@ -58,6 +58,7 @@ mod module;
 pub mod plugin;
 mod process;
 mod shim;
+mod simplify;
 mod size;
 mod types;
 mod value;

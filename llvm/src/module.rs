@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::ManuallyDrop;
-use std::sync::Once;
+use std::sync::{Once, PoisonError};
 
 use inkwell::context::Context;
 use llvm_sys::core::*;
@@ -129,12 +129,12 @@ impl Module {
         self.raw() == raw
     }
 
-    fn raw(&self) -> LLVMModuleRef {
+    pub(crate) fn raw(&self) -> LLVMModuleRef {
         self.inner.as_mut_ptr()
     }
 
     /// An unscoped view. It is only for this crate's own methods, which let no handle out.
-    fn view(&self) -> View<'_> {
+    pub(crate) fn view(&self) -> View<'_> {
         View::new(self.raw())
     }
 
@@ -204,6 +204,11 @@ impl Module {
 
     /// Runs a pipeline of LLVM's own passes, written as for `opt -passes=`.
     pub fn run_stock(&mut self, pipeline: &str) -> Outcome {
+        let _options = crate::simplify::OPTIONS.read().unwrap_or_else(PoisonError::into_inner);
+        self.run_passes(pipeline)
+    }
+
+    pub(crate) fn run_passes(&mut self, pipeline: &str) -> Outcome {
         let options = llvm!(LLVMCreatePassBuilderOptions());
         let no_machine = std::ptr::null_mut();
         let error =
@@ -228,18 +233,13 @@ impl Module {
         llvm!(shim::wrap_token_like_calls(self.raw()));
     }
 
-    /// Removes unreachable blocks from each function, and turns its plain allocas into values.
-    pub fn simplify_functions(&mut self) {
-        for function in self.view().definitions() {
-            llvm!(shim::remove_unreachable_blocks(function.0.0));
-            llvm!(shim::promote_allocas(function.0.0));
-        }
-        self.wrap_token_like_phis();
-    }
-
     /// Inlines every direct call in the functions that pass `wanted`, and the calls that this
-    /// brings in. The caller has ruled out recursion.
-    pub fn inline_into(&mut self, wanted: impl for<'a> Fn(Function<'a>) -> bool) {
+    /// brings in, but for those to a callee that `stays`. The caller has ruled out recursion.
+    pub fn inline_into(
+        &mut self,
+        wanted: impl for<'a> Fn(Function<'a>) -> bool,
+        stays: impl for<'a> Fn(Function<'a>) -> bool,
+    ) {
         for function in self.view().definitions().filter(|&function| wanted(function)) {
             // Inline the last call first. LLVM moves the rest of the block each time, which would
             // otherwise take quadratic time.
@@ -247,7 +247,9 @@ impl Module {
                 function.instructions().filter(|inst| inst.is_call()).map(|call| call.0).collect();
             while let Some(call) = calls.pop().map(Value::new) {
                 let is_inlinable = |callee: Function<'_>| {
-                    !callee.is_declaration() && callee.function_type().0 == call.called_type().0
+                    !callee.is_declaration()
+                        && !stays(callee)
+                        && callee.function_type().0 == call.called_type().0
                 };
                 if call.called_function().is_some_and(is_inlinable) {
                     llvm!(shim::inline(call.0, shim::push, (&raw mut calls).cast()));

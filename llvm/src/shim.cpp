@@ -7,7 +7,6 @@
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -179,23 +178,6 @@ bool shim_analyze_flow(LLVMValueRef Fn, void (*Visit)(void *, BlockReport), void
                   Header == Block && L->isOutermost() && L->hasNoExitBlocks()});
   }
   return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
-}
-
-// Null follows the entries of each cycle.
-void shim_each_irreducible_entry(LLVMValueRef F, void (*Visit)(void *, BasicBlock *), void *State) {
-  CycleInfo Cycles;
-  Cycles.compute(*unwrap<Function>(F));
-  SmallVector<const Cycle *> Pending(Cycles.toplevel_cycles());
-  while (!Pending.empty()) {
-    const Cycle *Next = Pending.pop_back_val();
-    if (Next->isReducible()) {
-      append_range(Pending, Next->children());
-      continue;
-    }
-    for (BasicBlock *Entry : Next->entries())
-      Visit(State, Entry);
-    Visit(State, nullptr);
-  }
 }
 
 bool shim_inline(LLVMValueRef Call, void (*NewCall)(void *, LLVMValueRef), void *State) {

@@ -82,17 +82,16 @@ declare! {
     pub fn copy_linkage(to: LLVMValueRef, from: LLVMValueRef);
     pub fn delete_body(function: LLVMValueRef);
     pub fn remove_unreachable_blocks(function: LLVMValueRef);
-    pub fn promote_allocas(function: LLVMValueRef);
+    pub fn promote_allocas(function: LLVMValueRef) -> bool;
+    pub fn is_long(function: LLVMValueRef) -> bool;
+    pub fn share_equal_values(module: LLVMModuleRef);
+    pub fn simplify_branches(module: LLVMModuleRef);
+    pub fn let_sroa_promote(promotes: bool);
     pub fn analyze_flow(
         function: LLVMValueRef,
         visit: Visit<BlockReport>,
         to: *mut c_void,
     ) -> bool;
-    pub fn each_irreducible_entry(
-        function: LLVMValueRef,
-        visit: Visit<LLVMBasicBlockRef>,
-        to: *mut c_void,
-    );
     pub fn inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
     pub fn expand_division(division: LLVMValueRef);
     pub fn split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;

@@ -93,8 +93,11 @@ impl<'a> HandleType<'a> {
             _ => return Err(malformed()),
         };
         let element = ty.target_type().ok_or_else(malformed)?;
+        // This runs for each access, so only `check` looks at every field. A struct of scalable
+        // vectors, which has no fixed size, has no other fields.
+        let mut first_fields = std::iter::successors(Some(element), |ty| ty.constituents().next());
         let is_laid_out =
-            element.is_sized() && !element.contains(&|ty| ty.kind() == TypeKind::Foreign);
+            element.is_sized() && first_fields.all(|ty| ty.kind() != TypeKind::Foreign);
         if !(is_laid_out || kind == Kind::RawBuffer || element.target_name() == "dx.Layout") {
             return Err(malformed());
         }
@@ -146,6 +149,9 @@ impl<'a> HandleType<'a> {
     /// Refuses what no container can declare.
     pub fn check(self, view: View<'a>, target: Target) -> Fallible {
         let (element, size) = (self.element, self.size(view));
+        if element.contains(&|ty| ty.kind() == TypeKind::Foreign) {
+            return Err(error!("a resource cannot have elements of type `{element}`"));
+        }
         if self.class == Class::Uav && self.kind.is_cube() {
             return Err(
                 error!("a cube cannot be writable").help("bind it as an array of 2D textures")

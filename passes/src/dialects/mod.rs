@@ -8,6 +8,7 @@ pub mod kernels;
 pub mod math_library;
 pub mod newer_llvm;
 mod read;
+mod text_limits;
 mod unreadable;
 
 pub use entry::choose_entry;

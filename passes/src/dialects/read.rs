@@ -3,7 +3,7 @@
 use ::dxil::container::{Container, MAGIC};
 
 use super::newer_llvm::{self, attributes, compile_units, text, undeclared, vector_alignment};
-use super::{dxil, unreadable};
+use super::{dxil, text_limits, unreadable};
 use crate::context::{Architecture, intrinsic_forms, limits};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, error};
 use crate::ir::{Function, Intrinsic, Module, default_layout};
@@ -157,17 +157,5 @@ fn check_text(text: &[u8]) -> Fallible {
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err(error!("the input is UTF-16 text").help("save it as UTF-8"));
     }
-    // LLVM's parser recurses at each bracket, outside strings and comments.
-    let mut matters = [false; 256];
-    b"([{<>}])\";".iter().for_each(|&byte| matters[usize::from(byte)] = true);
-    let (mut depth, mut deepest, mut bytes) = (0_u64, 0, text.iter());
-    while let Some(byte) = bytes.find(|&&byte| matters[usize::from(byte)]) {
-        match byte {
-            b'(' | b'[' | b'{' | b'<' => (depth, deepest) = (depth + 1, deepest.max(depth + 1)),
-            b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
-            b'"' => _ = bytes.find(|&&byte| byte == b'"'),
-            _ => _ = bytes.find(|&&byte| byte == b'\n'),
-        }
-    }
-    limits::NESTING.check(deepest)
+    text_limits::check(text)
 }

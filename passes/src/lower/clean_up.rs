@@ -27,7 +27,7 @@ pub fn run(module: &mut Module) -> Outcome {
         Ok(())
     })?;
     module.simplify_functions();
-    module.run_stock("function(early-cse)")?;
+    module.share_equal_values();
     module.simplify_functions();
     // Dead cycles of phis too. LLVM's `adce` takes quadratic time in the number of blocks.
     module.edit(|b| {

@@ -1,28 +1,25 @@
 //! Intrinsics that take pointers. Leaves: plain loads, stores, atomics and GEPs instead.
 
 use super::block_moves::block_move;
+use super::masked::{self, is_masked};
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{
-    AtomicOp, CastOp, Editor, Intrinsic, Module, Rewrite, Type, Value, Values, has_call_to,
-};
+use crate::ir::{AtomicOp, CastOp, Editor, Intrinsic, Module, Rewrite, Type, Value, Values};
 
 pub fn expand_all(module: &mut Module) -> Outcome {
-    if has_call_to(module, |which| which.name().starts_with("llvm.masked.")) {
-        module.run_stock("scalarize-masked-mem-intrin")?;
-    }
     module.edit(|b| {
         use Intrinsic::*;
         super::c_library::expand_calls(b);
         let is_ours = |which: Intrinsic| {
             let is_other =
                 matches!(which, PtrMask | LoadRelative | MemsetPattern | MatrixLoad | MatrixStore);
-            which.is_block_move() || which.is_interlocked() || is_other
+            which.is_block_move() || which.is_interlocked() || is_masked(which) || is_other
         };
         b.rewrite_each(b.calls_in_order(is_ours), |call| {
             let at = |index| call.operand(index);
             Ok(match call.intrinsic() {
                 Some(which) if which.is_interlocked() => interlocked(b, call, which)?,
+                Some(which) if is_masked(which) => masked::expand(b, call, which),
                 Some(PtrMask) => {
                     let bits = b.cast(CastOp::PtrToInt, at(0), at(1).ty());
                     Rewrite::With(b.cast(CastOp::IntToPtr, b.and(bits, at(1)), call.ty()))

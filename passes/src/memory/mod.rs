@@ -12,6 +12,7 @@ mod c_library;
 pub mod intrinsics;
 mod layout;
 mod lower;
+mod masked;
 mod objects;
 mod offset;
 mod packing;

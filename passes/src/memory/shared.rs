@@ -1,10 +1,12 @@
 //! Direct3D starts groupshared memory undefined, so the group stores the initializers itself.
 
+use std::collections::BTreeSet;
+
 use crate::context::limits;
 use crate::context::target::{self, GROUPSHARED_SPACE};
 use crate::diagnostic::{Fallible, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Function, Global, Intrinsic, Type, TypeKind, Value};
+use crate::ir::{Editor, Function, Global, Intrinsic, Map, Type, TypeKind, Value};
 
 /// Needs: inlined code without constant expressions. Leaves: no groupshared initializer.
 pub fn store_initial_values(b: &Editor<'_>) -> Fallible {
@@ -14,14 +16,17 @@ pub fn store_initial_values(b: &Editor<'_>) -> Fallible {
         .filter(|global| is_shared(global) && global.is_used())
         .filter_map(|global| Some((global, global.initializer().filter(|it| !it.is_undefined())?)))
         .collect();
-    for function in b.definitions().filter(|_| !variables.is_empty()) {
-        let is_needed = |&&(variable, _): &&(Global<'_>, Value<'_>)| {
-            // An address that is in another global's initializer may reach any function.
-            let is_here =
-                |user: &Value<'_>| user.function().is_none_or(|f| f.name() == function.name());
-            variable.users().iter().any(is_here)
-        };
-        let needed: Vec<_> = variables.iter().filter(is_needed).collect();
+    // An address that is in another global's initializer is under `None`. It may reach any function.
+    let mut used = Map::<_, BTreeSet<usize>>::default();
+    for (index, (variable, _)) in variables.iter().enumerate() {
+        for user in variable.users() {
+            used.entry(user.function()).or_default().insert(index);
+        }
+    }
+    let everywhere = used.remove(&None).unwrap_or_default();
+    for function in b.definitions() {
+        let own = used.remove(&Some(function)).unwrap_or_default();
+        let needed: Vec<_> = own.union(&everywhere).map(|&index| &variables[index]).collect();
         let Some((first, _)) = needed.first() else { continue };
         if !target::is_entry(function) {
             return Err(error!(

@@ -6,7 +6,7 @@ use crate::context::metadata::has_entry_records;
 use crate::context::target::{self, Target};
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Function, Inst, Module, Value, View};
+use crate::ir::{Editor, Function, Inst, Module, Set, Value, View};
 
 pub const CONSTRUCTORS: &str = "llvm.global_ctors";
 pub const DESTRUCTORS: &str = "llvm.global_dtors";
@@ -30,6 +30,19 @@ pub fn list<'a>(view: View<'a>, name: &str) -> Fallible<Vec<Function<'a>>> {
     }
     rows.sort_by_key(|row| row.0);
     Ok(rows.into_iter().map(|row| row.1).collect())
+}
+
+pub fn names<'a>(view: View<'a>, wanted: impl Fn(Function<'a>) -> bool) -> Fallible<Set<Vec<u8>>> {
+    let constructors = list(view, CONSTRUCTORS)?.into_iter();
+    Ok(constructors.filter(|&it| wanted(it)).map(|it| it.name_bytes()).collect())
+}
+
+/// The constructors that many entry points call. Clang's binds all the resources of a library, so
+/// it is inlined only once those handles are forwarded.
+pub fn shared(view: View<'_>, target: Target) -> Fallible<Set<Vec<u8>>> {
+    const FEW_CALLS: usize = 8;
+    let is_ours = target.is_library() && !are_left_to_linker(view, target);
+    names(view, |it| is_ours && it.is_local() && it.calls().len() > FEW_CALLS)
 }
 
 /// Calls the constructors at the start of each entry point, and the destructors at its returns.
@@ -86,6 +99,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     if module.inspect(|view| are_left_to_linker(view, target)) {
         return Ok(());
     }
+    inline_shared(module, target)?;
     let mut gathered = None;
     module.edit(|b| {
         let mut constructors = list(**b, CONSTRUCTORS)?;
@@ -103,15 +117,34 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     if let Some(name) = gathered {
         // Inline the constructors first: one may be an export, which is about to get a call to this
         // function.
-        module.inspect(|view| growth::check(view, &|f| f.name() == name || target.is_root(f)))?;
-        module.inline_into(|function| function.name() == name);
+        let is_kept = |f: Function<'_>| f.name() == name || target.is_root(f);
+        module.inspect(|view| growth::check(view, &is_kept, &|_| false))?;
+        module.inline_into(|function| function.name() == name, |_| false);
         module.edit(|b| {
             b.function(&name).into_iter().for_each(|all| call_once_from_exports(b, target, all));
             Ok(())
         })?;
-        module.inline_into(|function| target.is_root(function));
+        module.inline_into(|function| target.is_root(function), |_| false);
     }
     module.delete_bodies(|function| !target.is_root(function));
+    Ok(())
+}
+
+fn inline_shared(module: &mut Module, target: Target) -> Outcome {
+    let mut are_called = false;
+    module.edit(|b| {
+        for constructor in list(**b, CONSTRUCTORS)?.into_iter().filter(|it| !it.calls().is_empty())
+        {
+            are_called = true;
+            constructor.instructions().for_each(|instruction| b.discard_if_unused(instruction));
+        }
+        Ok(())
+    })?;
+    if are_called {
+        let is_root = |function: Function<'_>| target.is_root(function);
+        module.inspect(|view| growth::check(view, &is_root, &|_| false))?;
+        module.inline_into(is_root, |_| false);
+    }
     Ok(())
 }
 

@@ -6,7 +6,12 @@ use crate::ir::prelude::*;
 use crate::ir::{BinaryOp, Function, Inst, Map, Value, View};
 
 /// Refuses recursion, and inlining that would grow too far. Says whether there is any to do.
-pub fn check<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> Fallible<bool> {
+/// Calls to a function that `stays` are not inlined.
+pub fn check<'a>(
+    view: View<'a>,
+    is_kept: &impl Fn(Function<'a>) -> bool,
+    stays: &impl Fn(Function<'a>) -> bool,
+) -> Fallible<bool> {
     struct Frame<'a> {
         function: Function<'a>,
         calls: Vec<Value<'a>>,
@@ -16,7 +21,10 @@ pub fn check<'a>(view: View<'a>, is_kept: &impl Fn(Function<'a>) -> bool) -> Fal
         let mut frame = Frame { function, calls: Vec::new(), size: 0 };
         for instruction in function.instructions() {
             frame.size += weight(instruction);
-            if instruction.called_function().is_some_and(|callee| !callee.is_declaration()) {
+            if instruction
+                .called_function()
+                .is_some_and(|callee| !callee.is_declaration() && !stays(callee))
+            {
                 frame.calls.push(instruction);
             }
         }

@@ -1,5 +1,6 @@
 //! DXIL has no call stack, and a handle or pointer cannot cross a call.
 //! Leaves: only entry points, exports and constructors, which call no function that has a body.
+//! Only a constructor that many entry points call is left to `dxil-run-constructors`.
 
 use super::pointer_calls::{self, Allowance};
 use super::{constructors, growth, linkage, optimizer};
@@ -8,38 +9,40 @@ use crate::context::limits;
 use crate::context::target::Target;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Support, Value, View};
+use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Set, Support, Value, View};
 
 pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     let target = cx.target_of(module)?;
-    let kept = module.inspect(|view| {
-        let constructors = constructors::list(view, constructors::CONSTRUCTORS);
-        constructors.map(|list| list.iter().map(|f| f.name_bytes()).collect::<Vec<_>>())
-    })?;
+    let kept = module.inspect(|view| constructors::names(view, |_| true))?;
     let is_kept =
         |function: Function<'_>| target.is_root(function) || kept.contains(&function.name_bytes());
     module.edit(|b| {
         b.definitions().filter(|&f| target.is_root(f)).for_each(|f| copy_by_value_parameters(b, f));
         constructors::call_from_entries(b, target)
     })?;
+    let shared = module.inspect(|view| constructors::shared(view, target))?;
+    let stays = |callee: Function<'_>| !shared.is_empty() && shared.contains(&callee.name_bytes());
     optimizer::correct_attributes(module)?;
     // Simplify before inlining, so that each function is simplified once and not in every copy.
     keep_locals_in_registers(module)?;
 
     let mut allowance = Allowance::default();
     for depth in 0.. {
-        let has_calls = module.inspect(|view| growth::check(view, &is_kept))?;
-        module.inline_into(is_kept);
-        module.delete_bodies(|function| !is_kept(function) && !is_reached_by_pointer(function));
+        let has_calls = module.inspect(|view| growth::check(view, &is_kept, &stays))?;
+        module.inline_into(is_kept, stays);
+        let pointed_to = module.inspect(reached_by_pointers);
+        module.delete_bodies(|f| !is_kept(f) && !pointed_to.contains(&f.name_bytes()));
         let localized = localize_globals(module, target)?;
         if has_calls || localized {
             keep_locals_in_registers(module)?;
-            optimizer::run_stock(module, "function(early-cse,simplifycfg)")?;
+            optimizer::simplify(module)?;
         }
         linkage::resolve_optional_symbols(module, target)?;
         let is_pending = |call: &Value<'_>| {
             pointer_calls::is_indirect(*call)
-                || call.called_function().is_some_and(|callee| !callee.is_declaration())
+                || call
+                    .called_function()
+                    .is_some_and(|callee| !callee.is_declaration() && !stays(callee))
         };
         let mut is_done = false;
         module.edit(|b| {
@@ -79,11 +82,7 @@ fn keep_locals_in_registers(module: &mut Module) -> Outcome {
     let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
     let has_locals =
         module.inspect(|view| view.definitions().any(|f| f.entry().instructions().any(is_alloca)));
-    if has_locals {
-        module.run_stock("function(sroa<modify-cfg>)")?;
-        module.wrap_token_like_phis();
-    }
-    Ok(())
+    if has_locals { module.split_allocas() } else { Ok(()) }
 }
 
 /// DXIL has no `byval`, so an export makes its own copy of such a parameter.
@@ -112,17 +111,15 @@ fn has_address_taken(function: Function<'_>) -> bool {
     })
 }
 
-/// Whether a call through a pointer could lead to the function.
-fn is_reached_by_pointer(function: Function<'_>) -> bool {
-    let (mut seen, mut pending) = (crate::ir::Set::from_iter([function]), vec![function]);
+/// The names of the functions to which a call through a pointer could lead.
+fn reached_by_pointers(view: View<'_>) -> Set<Vec<u8>> {
+    let mut pending: Vec<_> = view.definitions().filter(|&f| has_address_taken(f)).collect();
+    let mut reached: Set<_> = pending.iter().copied().collect();
     while let Some(function) = pending.pop() {
-        if has_address_taken(function) {
-            return true;
-        }
-        let callers = function.calls().into_iter().filter_map(Value::function);
-        pending.extend(callers.filter(|&caller| seen.insert(caller)));
+        let callees = function.instructions().filter_map(Value::called_function);
+        pending.extend(callees.filter(|&callee| reached.insert(callee)));
     }
-    false
+    reached.into_iter().map(|function| function.name_bytes()).collect()
 }
 
 /// A static variable lives as long as its thread. So if it is small, and only the one entry point

@@ -79,7 +79,7 @@ pub fn resolve_optional_symbols(module: &mut Module, target: Target) -> Outcome 
             _ => Rewrite::Keep,
         })
     })?;
-    super::optimizer::run_stock(module, "function(early-cse,simplifycfg)")
+    super::optimizer::simplify(module)
 }
 
 /// Erases the globals and declarations that no function body reaches.

@@ -117,9 +117,22 @@ pub fn guard_for_users(module: &mut Module) -> Outcome {
 
 /// Runs LLVM's passes between [`guard`] and the removal of its fences.
 pub fn run_stock(module: &mut Module, pipeline: &str) -> Outcome {
+    guarded(module, |module| module.run_stock(pipeline))
+}
+
+/// Folds what inlining or a new constant has made known.
+pub fn simplify(module: &mut Module) -> Outcome {
+    guarded(module, |module| {
+        module.share_equal_values();
+        module.simplify_branches();
+        Ok(())
+    })
+}
+
+fn guarded(module: &mut Module, run: impl FnOnce(&mut Module) -> Outcome) -> Outcome {
     guard(module)?;
     let has_fences = module.inspect(has_writable_texels);
-    module.run_stock(pipeline)?;
+    run(module)?;
     module.wrap_token_like_phis();
     if !has_fences {
         return Ok(());

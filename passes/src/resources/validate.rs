@@ -6,7 +6,7 @@ use crate::context::root_signature;
 use crate::context::target::{Target, entry_stage};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Intrinsic, Module, Value};
+use crate::ir::{Editor, Function, Intrinsic, Map, Module, Set, Value};
 
 pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
@@ -19,18 +19,17 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
             }
         }
         let is_library = cx.target(**b)?.is_library();
-        for (function, root) in root_signature::read_all(**b)? {
+        let roots = root_signature::read_all(**b)?;
+        if roots.is_empty() {
+            return Ok(());
+        }
+        let from_heaps = resource::collect_from_heaps(**b)?;
+        let [bound, from_heaps] = [&resources, &from_heaps].map(|all| by_user(all, is_library));
+        for (function, root) in roots {
             let stage = entry_stage(function)?.unwrap_or(dxil::Stage::Compute);
-            let is_used = |call: &Value<'_>| {
-                !is_library || call.function().is_some_and(|f| f.name() == function.name())
-            };
-            let used = resources
-                .iter()
-                .filter(|resource| resource.handles.iter().any(is_used))
-                .map(|resource| &resource.facts);
-            let heaps = resource::collect_from_heaps(**b)?;
-            let heaps = heaps.iter().filter(|resource| resource.handles.iter().any(is_used));
-            let of_heaps = heaps.filter_map(|resource| {
+            let user = is_library.then_some(function);
+            let used = bound.get(&user).into_iter().flatten().map(|resource| &resource.facts);
+            let of_heaps = from_heaps.get(&user).into_iter().flatten().filter_map(|resource| {
                 dxil::root_signature::check_heap(&root, resource.handle_type.class)
             });
             for error in dxil::root_signature::check_bindings(&root, stage, used)
@@ -42,6 +41,21 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// The resources that each function of a library uses. A shader's are all under `None`.
+fn by_user<'a, 'b>(
+    resources: &'b [Bound<'a>],
+    is_library: bool,
+) -> Map<Option<Function<'a>>, Vec<&'b Bound<'a>>> {
+    let mut used = Map::<_, Vec<_>>::default();
+    for resource in resources {
+        let user = |call: &Value<'a>| call.function().filter(|_| is_library);
+        for user in resource.handles.iter().map(user).collect::<Set<_>>() {
+            used.entry(user).or_default().push(resource);
+        }
+    }
+    used
 }
 
 /// Refuses resources that a container cannot declare. Only the whole pipeline checks this.

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Editor, Function, Map, OrderedMap, OrderedSet, Value};
+use super::carriers::{self, Carrier};
+use crate::ir::{Block, Editor, Function, Map, OrderedMap, Value};
 
 /// An edge of the new graph, which stands for one or more edges of the original one.
 pub struct Edge<'a> {
@@ -14,13 +15,27 @@ pub struct Edge<'a> {
     /// How many original edges it stands for.
     pub weight: usize,
     /// The values that the edge brings to the phis of its original targets.
-    values: OrderedMap<Value<'a>, Value<'a>>,
+    values: OrderedMap<Carrier<'a>, Carried<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Carried<'a> {
+    value: Value<'a>,
+    /// How many of the original edges need it.
+    weight: usize,
+}
+
+impl<'a> Edge<'a> {
+    fn brings(&self, carrier: Carrier<'a>) -> Value<'a> {
+        self.values.get(&carrier).map_or(carrier.ty.poison(), |carried| carried.value)
+    }
 }
 
 pub struct Rewiring<'a, 'b> {
     b: &'b Editor<'a>,
     /// For each block, its predecessors with their slots.
     sources: OrderedMap<Block<'a>, OrderedMap<Block<'a>, SmallVec<[u32; 2]>>>,
+    carriers: Map<Value<'a>, Carrier<'a>>,
     /// The new operands of each phi.
     incoming: OrderedMap<Value<'a>, Vec<(Value<'a>, Block<'a>)>>,
 }
@@ -34,7 +49,7 @@ impl<'a, 'b> Rewiring<'a, 'b> {
                 sources[&next].entry(block).or_default().push(slot);
             }
         }
-        Self { b, sources, incoming: OrderedMap::default() }
+        Self { b, sources, carriers: carriers::assign(function), incoming: OrderedMap::default() }
     }
 
     pub fn number(&self, block: Block<'a>) -> Value<'a> {
@@ -54,10 +69,9 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         let mut edges: Vec<_> = sources.iter().map(edge).collect();
         for phi in block.phis() {
             for (value, from) in phi.incoming() {
-                sources
-                    .get_index_of(&from)
-                    .into_iter()
-                    .for_each(|at| _ = edges[at].values.insert(phi, value));
+                if let Some(at) = sources.get_index_of(&from) {
+                    edges[at].values.insert(self.carriers[&phi], Carried { value, weight: 1 });
+                }
             }
         }
         edges
@@ -68,7 +82,7 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         for &slot in slots {
             self.b.set_successor(edge.from.terminator(), slot, to);
             for phi in to.phis() {
-                let value = edge.values.get(&phi).copied().unwrap_or(phi.ty().poison());
+                let value = edge.brings(self.carriers[&phi]);
                 self.incoming.entry(phi).or_default().push((value, edge.from));
             }
         }
@@ -86,11 +100,16 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         let (b, block) = (self.b, self.b.new_block(next));
         let mut values =
             passed.as_mut().map(|edge| std::mem::take(&mut edge.values)).unwrap_or_default();
-        let changed: OrderedSet<_> =
-            edges.iter().flat_map(|edge| edge.values.keys().copied()).collect();
+        let mut changed = OrderedMap::<_, usize>::default();
+        for (&carrier, carried) in edges.iter().flat_map(|edge| &edge.values) {
+            *changed.entry(carrier).or_default() += carried.weight;
+        }
         if let Some(passed) = &mut passed {
-            passed.values =
-                changed.iter().filter_map(|phi| Some((*phi, *values.get(phi)?))).collect();
+            for (&carrier, weight) in &mut changed {
+                let Some(&carried) = values.get(&carrier) else { continue };
+                passed.values.insert(carrier, carried);
+                *weight += carried.weight;
+            }
         }
         let edges: Vec<_> = passed.into_iter().chain(edges).collect();
         // A phi cannot tell two edges from one block apart.
@@ -109,19 +128,19 @@ impl<'a, 'b> Rewiring<'a, 'b> {
         let sources: Vec<_> = edges.iter().map(lead).collect();
 
         b.at_end(block);
-        let merge = |like: Value<'a>, of: &dyn Fn(&Edge<'a>) -> Option<Value<'a>>| {
-            let phi = b.phi(like.ty());
-            edges.iter().zip(&sources).for_each(|(edge, &from)| {
-                b.add_incoming(phi, of(edge).unwrap_or(like.ty().poison()), from)
-            });
+        let merge = |ty, of: &dyn Fn(&Edge<'a>) -> Value<'a>| {
+            let phi = b.phi(ty);
+            edges
+                .iter()
+                .zip(&sources)
+                .for_each(|(edge, &from)| b.add_incoming(phi, of(edge), from));
             phi
         };
-        let target = merge(edges[0].target, &|edge| Some(edge.target));
-        values.extend(
-            changed
-                .into_iter()
-                .map(|phi| (phi, merge(phi, &|edge| edge.values.get(&phi).copied()))),
-        );
+        let target = merge(b.i32(), &|edge| edge.target);
+        for (carrier, weight) in changed {
+            let value = merge(carrier.ty, &|edge| edge.brings(carrier));
+            values.insert(carrier, Carried { value, weight });
+        }
         let weight = edges.iter().map(|edge| edge.weight).sum();
         Edge { from: block, slots: SmallVec::new(), target, weight, values }
     }
@@ -131,7 +150,12 @@ impl<'a, 'b> Rewiring<'a, 'b> {
     pub fn test_for(&mut self, mut edge: Edge<'a>, to: Block<'a>, weight: usize) -> Edge<'a> {
         self.b.branch(self.b.eq(edge.target, self.number(to)), to, to);
         self.connect(&edge, &[0], to);
-        to.phis().for_each(|phi| _ = edge.values.swap_remove(&phi));
+        for carrier in to.phis().map(|phi| self.carriers[&phi]) {
+            edge.values[&carrier].weight -= weight;
+            if edge.values[&carrier].weight == 0 {
+                edge.values.swap_remove(&carrier);
+            }
+        }
         Edge { slots: SmallVec::from_slice(&[1]), weight: edge.weight - weight, ..edge }
     }
 

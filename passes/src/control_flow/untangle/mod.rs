@@ -6,15 +6,17 @@
 //!
 //! Leaves: loops with one entry, and control flow as plain as that of usual HLSL.
 
+mod carriers;
+mod close;
 mod edges;
+mod entries;
 mod measure;
 mod nest;
+mod tree;
 
-use edges::Rewiring;
-
-use crate::diagnostic::{Fallible, Outcome};
+use crate::diagnostic::Outcome;
 use crate::ir::prelude::*;
-use crate::ir::{Block, Editor, Intrinsic, Module, Set, has_call_to};
+use crate::ir::{Intrinsic, Module, Set, has_call_to};
 use crate::normalize::{convergence, hints};
 
 pub fn run(module: &mut Module) -> Outcome {
@@ -44,39 +46,19 @@ fn nest_tangled(module: &mut Module) -> Outcome {
         return Ok(());
     }
     module.simplify_functions();
-    // Each round takes the outermost loops that have several entries.
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        module.edit(|b| {
-            for function in b.definitions() {
-                let (cycles, mut rewiring) =
-                    (function.irreducible_cycles(), Rewiring::new(b, function));
-                cycles
-                    .iter()
-                    .try_for_each(|entries| enter_at_one_block(b, &mut rewiring, entries))?;
-                rewiring.finish();
-                changed |= !cycles.is_empty();
-            }
-            Ok(())
-        })?;
-    }
-    // A value then leaves its loop only through a phi, which edges can carry.
-    module.run_stock("function(lcssa)")?;
     module.edit(|b| {
-        let mut chosen = b.definitions().enumerate().filter(|(index, _)| tangled.contains(index));
-        chosen.try_for_each(|(_, function)| nest::run(b, function))
+        for (_, function) in b.definitions().enumerate().filter(|row| tangled.contains(&row.0)) {
+            entries::unify(b, function)?;
+        }
+        Ok(())
+    })?;
+    // The phis that were rebuilt are gone only in a new edit.
+    module.edit(|b| {
+        for (_, function) in b.definitions().enumerate().filter(|row| tangled.contains(&row.0)) {
+            let flow = function.flow();
+            close::loops(b, &flow);
+            nest::run(b, function, &flow)?;
+        }
+        Ok(())
     })
-}
-
-fn enter_at_one_block<'a>(
-    b: &Editor<'a>,
-    rewiring: &mut Rewiring<'a, '_>,
-    entries: &[Block<'a>],
-) -> Fallible {
-    let edges = entries.iter().flat_map(|&entry| rewiring.edges_into(entry)).collect();
-    let hub = rewiring.gather(edges, None, entries[0]);
-    let cases: Vec<_> = entries[1..].iter().map(|&entry| (rewiring.number(entry), entry)).collect();
-    b.switch(hub.target, entries[0], &cases);
-    (0..).zip(entries).for_each(|(slot, &entry)| rewiring.connect(&hub, &[slot], entry));
-    b.check_growth()
 }

@@ -7,6 +7,7 @@
 
 use super::edges::{Edge, Rewiring};
 use super::measure::is_switch;
+use super::tree;
 use crate::diagnostic::Fallible;
 use crate::ir::{Block, Editor, Flow, Function, Map};
 
@@ -17,8 +18,6 @@ struct Node<'a> {
     joins: Vec<Block<'a>>,
     /// If the block heads a loop, the blocks that follow the loop.
     exits: Vec<Block<'a>>,
-    /// If the block heads a loop, the header of the enclosing loop.
-    outer: Option<Block<'a>>,
     forward_edges: usize,
     back_edges: usize,
     /// The edges out of this block that wait for a join, a latch or an exit.
@@ -43,9 +42,9 @@ enum Task<'a> {
     },
 }
 
-pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
+pub fn run<'a>(b: &Editor<'a>, function: Function<'a>, flow: &Flow<'a>) -> Fallible {
     let mut rewiring = Rewiring::new(b, function);
-    let mut nodes = arrange(&function.flow(), &mut rewiring);
+    let mut nodes = arrange(flow, &mut rewiring);
     // The waiting edges. One that has failed a test has the block among whose joins that happened.
     let mut waiting: Vec<(Edge<'a>, Option<Block<'a>>)> = Vec::new();
     let mut tasks = vec![Task::Enter(function.entry())];
@@ -101,6 +100,7 @@ pub fn run<'a>(b: &Editor<'a>, function: Function<'a>) -> Fallible {
 
 fn arrange<'a>(flow: &Flow<'a>, rewiring: &mut Rewiring<'a, '_>) -> Map<Block<'a>, Node<'a>> {
     let mut nodes: Map<_, _> = flow.blocks.keys().map(|&block| (block, Node::default())).collect();
+    let loops_left = tree::loops_left(flow);
     for (position, (&block, facts)) in flow.blocks.iter().enumerate() {
         let Some(dominator) = facts.dominator else { continue };
         let edges = rewiring.edges_into(block);
@@ -108,12 +108,7 @@ fn arrange<'a>(flow: &Flow<'a>, rewiring: &mut Rewiring<'a, '_>) -> Map<Block<'a
         let forward_edges = edges.iter().filter(is_forward).count();
         let back_edges = edges.len() - forward_edges;
 
-        // The outermost loop that holds the dominator but not the block.
-        let depth = facts.depth - u32::from(back_edges > 0);
-        let (mut outer, mut left) = (flow.blocks[&dominator].header, None);
-        while let Some(header) = outer.filter(|header| flow.blocks[header].depth > depth) {
-            (outer, left) = (nodes[&header].outer, Some(header));
-        }
+        let left = loops_left.get(&block).and_then(|headers| headers.last().copied());
         let is_arm = forward_edges == 1 && left.is_none();
         for edge in edges {
             if is_arm && edge.from == dominator {
@@ -129,7 +124,7 @@ fn arrange<'a>(flow: &Flow<'a>, rewiring: &mut Rewiring<'a, '_>) -> Map<Block<'a
             None => parent.joins.push(block),
         }
         let node = nodes.entry(block).or_default();
-        (node.outer, node.forward_edges, node.back_edges) = (outer, forward_edges, back_edges);
+        (node.forward_edges, node.back_edges) = (forward_edges, back_edges);
     }
     nodes
 }
