@@ -8,6 +8,8 @@ use super::Target;
 use super::texture_calls::TextureCall;
 use crate::ir::{AtomicOp, Editor, Function, Intrinsic as I, Promise, Type, TypeKind, Value, View};
 
+/// On an alloca: its container states no alignment, which LLVM can no longer say.
+pub const UNSTATED_ALIGNMENT: &str = "dxil.unstated.alignment";
 pub const PRECISE: &str = "dx.precise";
 pub const NON_UNIFORM: &str = "dx.nonuniform";
 const HANDLE_NAME: &str = "dx.types.Handle";
@@ -240,7 +242,9 @@ pub fn type_of<'a>(view: View<'a>, shape: Shape, overload: Type<'a>) -> Type<'a>
             view.named_struct(&format!("dx.types.ResRet{}", suffix(overload)), &fields)
         }
         Shape::Row => {
-            let count = 128 / overload.bits().max(16) as usize;
+            let is_padded = overload.bits() == 16
+                && view.has_module_flag(super::target::MINIMUM_PRECISION_FLAG);
+            let count = if is_padded { 4 } else { 128 / overload.bits().max(16) as usize };
             let eight = if count == 8 { ".8" } else { "" };
             view.named_struct(
                 &format!("dx.types.CBufRet{}{eight}", suffix(overload)),
@@ -302,6 +306,19 @@ pub fn is_declared_as<'a>(
     !declared.is_variadic()
         && plain(declared.result()).function(&parameters) == function_type(view, family, overload)
         && function.name() == function_name(family, overload)
+}
+
+/// Whether this is the struct in which DXC's libraries pass a matrix. The validator lets no
+/// instruction take a struct apart, so only memory can.
+pub fn is_matrix(ty: Type<'_>) -> bool {
+    ty.kind() == TypeKind::Struct
+        && ty.struct_name().is_some_and(|name| name.starts_with(b"class.matrix."))
+        && !ty.contains(&|it| it.is_int() && it.bits() == 1)
+}
+
+/// Whether a value of this type is a struct that must stay in one piece.
+pub fn stays_whole(ty: Type<'_>) -> bool {
+    is_opaque(ty) || is_matrix(ty)
 }
 
 /// Whether only ops can look into a value of this type, although it is written as a struct.

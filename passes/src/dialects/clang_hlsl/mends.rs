@@ -2,6 +2,7 @@
 //! from dxc. The patterns mean something else in any other IR, and after any optimizer.
 
 pub use crate::context::resource::ResourceKeyword;
+use crate::context::resource::name_of;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
 use crate::ir::{
@@ -41,6 +42,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
         if !b.named_metadata(c"llvm.dbg.cu").is_empty() {
             b.definitions().filter(is_library).for_each(|function| b.strip_debug_info(function));
         }
+        bind_globals_first(b);
         keywords.renamed_buffers.iter().for_each(|name| restore_name(b, name));
         if keywords.has_precise || !b.calls_to(|it| it == Intrinsic::VarAnnotation).is_empty() {
             b.instructions().for_each(|instruction| make_precise(b, instruction));
@@ -53,6 +55,7 @@ pub fn apply(module: &mut Module, keywords: &Keywords, unrolls: bool) -> Outcome
                 comparison_as_one,
                 condition_as_not_zero,
                 bool_from_word,
+                room_for_bools,
                 product_by_element,
                 contract,
             ];
@@ -89,6 +92,12 @@ fn condition_as_not_zero<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>>
 fn bool_from_word<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
     let Inst::Cast(CastOp::Trunc, word) = it.inst() else { return None };
     (it.ty().scalar() == b.bool()).then(|| b.compare(Predicate::Ne, word, word.ty().zero()))
+}
+
+/// The copy for an `out` or `inout` vector of bools has a bit for each, but is given a word for each.
+fn room_for_bools<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<Value<'a>> {
+    let Inst::Alloca { ty, .. } = it.inst() else { return None };
+    (ty.is_vector() && ty.scalar() == b.bool()).then(|| b.alloca(b.i32().vector(ty.lane_count())))
 }
 
 /// `a * b` of square matrices is their product. The prelude's `mul` never calls this intrinsic.
@@ -148,6 +157,14 @@ fn copy_at_once<'a>(b: &Editor<'a>, it: Value<'a>) -> Option<()> {
     }
     b.store(b.load(b.i32().array(bytes / 4), from, 4), to, 4);
     Some(())
+}
+
+/// The buffer of the loose variables gets the last free register, and from dxc the first.
+fn bind_globals_first(b: &Editor<'_>) {
+    let calls = b.calls_to(|it| it == Intrinsic::HandleFromImplicitBinding).into_iter();
+    calls
+        .filter(|&call| name_of(call) == b"$Globals")
+        .for_each(|call| b.set_operand(call, 0, b.i32().int(-1)));
 }
 
 /// A resource's name ends at its first zero.

@@ -4,7 +4,7 @@ use dxil::bitcode::model::Attachment;
 
 use crate::context::Target;
 use crate::context::metadata::{CONTAINER_LISTS, Described, WRITTEN_LISTS};
-use crate::context::op_calls::is_op_function;
+use crate::context::op_calls::{UNSTATED_ALIGNMENT, is_op_function};
 use crate::context::target::GROUPSHARED_SPACE;
 use crate::diagnostic::{Fallible, error};
 use crate::emit::hints;
@@ -20,16 +20,6 @@ pub fn check<'a>(view: View<'a>, target: Target, described: &Described<'a>) -> F
         view.named_metadata_names().into_iter().find(|name| !known.contains(&&name[..]))
     {
         return Err(error!("DXIL has no list `!{}`", name.escape_ascii()));
-    }
-    let resources = view.named_metadata(crate::context::metadata::RESOURCES).first().copied();
-    let first = view
-        .named_metadata(crate::context::metadata::ENTRY_POINTS)
-        .first()
-        .and_then(|it| it.operands().get(3).copied());
-    if first != resources.or(Some(crate::ir::Metadata::NULL)) {
-        return Err(error!(
-            "the first record of `!dx.entryPoints` must name the node of `!dx.resources`"
-        ));
     }
     for global in view.globals() {
         let is_used = !users_in_code(*global).is_empty();
@@ -59,7 +49,8 @@ pub fn check<'a>(view: View<'a>, target: Target, described: &Described<'a>) -> F
         }
     }
     let kinds = Attachment::ALL.map(|kind| view.metadata_kind(kind.name()));
-    let ignored = ["tbaa", "range", "noalias", "alias.scope"].map(|name| view.metadata_kind(name));
+    let ignored = ["tbaa", "range", "noalias", "alias.scope", UNSTATED_ALIGNMENT]
+        .map(|name| view.metadata_kind(name));
     for instruction in view.instructions().filter(|instruction| instruction.has_metadata()) {
         let is_legal = |kind| match Attachment::ALL
             .into_iter()
