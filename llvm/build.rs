@@ -6,6 +6,7 @@ mod llvm_config;
 fn main() {
     let mut sources = vec![
         "src/lines.cpp",
+        "src/peel.cpp",
         "src/process.cpp",
         "src/promote.cpp",
         "src/symbols.cpp",

@@ -1,8 +1,14 @@
 """Control flow as lexers, interpreters and translators of other bytecode write it."""
 
+from collections.abc import Callable
 from random import Random
 
 from .shape import effect, fork, lines, shader, shape
+
+BRANCHING_HELPER = (
+    f"define internal i32 @f(ptr %out, i32 %x, i32 %k) {{\n%slot = alloca [2 x i32]\n{fork('c', '%x', 4, 'on', 'off')}"
+    f"off:\nret i32 %k\non:\n{effect('%y', '%x')}store i32 %y, ptr %slot\n%z = load i32, ptr %slot\nret i32 %z\n}}"
+)
 
 
 def machine(count: int, targets: list[list[int]], ty: str = "i32") -> str:
@@ -206,12 +212,8 @@ def calls_with_returns(count: int) -> str:
 
 @shape()
 def calls_that_branch(count: int) -> str:
-    helper = (
-        f"define internal i32 @f(ptr %out, i32 %x) {{\n%slot = alloca [2 x i32]\n{fork('c', '%x', 4, 'on', 'off')}"
-        f"off:\nret i32 1\non:\n{effect('%y', '%x')}store i32 %y, ptr %slot\n%z = load i32, ptr %slot\nret i32 %z\n}}"
-    )
-    calls = lines(count, lambda n: f"%x{n + 1} = call i32 @f(ptr %out, i32 %x{n})")
-    return shader(f"{calls}%result = add i32 %x{count}, 1", helper)
+    calls = lines(count, lambda n: f"%x{n + 1} = call i32 @f(ptr %out, i32 %x{n}, i32 {n})")
+    return shader(f"{calls}%result = add i32 %x{count}, 1", BRANCHING_HELPER)
 
 
 @shape()
@@ -220,3 +222,39 @@ def table_of_functions(count: int) -> str:
     table = f"@table = internal constant [{count} x ptr] [{lines(count, lambda n: f'ptr @f{n}', ', ')}]"
     call = "%at = getelementptr ptr, ptr @table, i32 %x0\n%f = load ptr, ptr %at\n%result = call i32 %f(i32 %id)"
     return shader(call, functions + table)
+
+
+def cases_that_merge(count: int, code: Callable[[int], str], outside: str = "") -> str:
+    """Case `n` makes `%v{n}`."""
+    return shader(
+        f"switch i32 %x0, label %end [{lines(count, lambda n: f'i32 {n}, label %c{n}')}]\n"
+        + lines(count, lambda n: f"c{n}:\n{code(n)}\nbr label %end")
+        + f"end:\n%result = phi i32 [1, %entry]{lines(count, lambda n: f', [%v{n}, %c{n}]', '')}",
+        outside,
+    )
+
+
+@shape()
+def cases_with_calls(count: int) -> str:
+    return cases_that_merge(count, lambda n: f"%v{n} = call i32 @f(ptr %out, i32 %id, i32 {n})", BRANCHING_HELPER)
+
+
+@shape()
+def cases_with_expansions(count: int) -> str:
+    return cases_that_merge(count, lambda n: f"%v{n} = atomicrmw nand ptr %out, i32 {n} monotonic")
+
+
+@shape()
+def many_returns(count: int) -> str:
+    def step(n: int) -> str:
+        return f"{effect(f'%v{n}', '%x')}{fork(f'b{n}', f'%v{n}', n, f'b{n}', f'r{n}')}r{n}:\nret i32 %v{n}\nb{n}:"
+
+    helper = f"define internal i32 @f(ptr %out, i32 %x) {{\n{lines(count, step)}ret i32 0\n}}"
+    return shader("%result = call i32 @f(ptr %out, i32 %x0)", helper)
+
+
+@shape(most=1000)
+def nested_loops(count: int) -> str:
+    heads = lines(count, lambda n: f"h{n}:\n{effect(f'%v{n}', '1')}br label %h{n + 1}")
+    tails = lines(count, lambda n: f"t{n}:\n{effect(f'%w{n}', '2')}{fork(f't{n}', f'%w{n}', 3, f'h{n}', f't{n - 1}')}")
+    return shader(f"br label %h0\n{heads}h{count}:\nbr label %t{count - 1}\n{tails}t-1:\n%result = add i32 %x0, 1")

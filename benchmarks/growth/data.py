@@ -187,3 +187,22 @@ def neighbouring_stores(count: int) -> str:
 def wide_arithmetic(count: int) -> str:
     steps = lines(count, lambda n: f"%m{n} = mul i128 %w{n}, %w0\n%w{n + 1} = lshr i128 %m{n}, {n % 100 + 1}")
     return shader(f"%w0 = zext i32 %x0 to i128\n{steps}%result = trunc i128 %w{count} to i32")
+
+
+@shape()
+def pointers_in_a_loop(count: int) -> str:
+    def step(n: int) -> str:
+        return f"%x{n + 1} = load i32, ptr %p{n}\n%q{n} = getelementptr i32, ptr %p{n}, i32 %x{n}"
+
+    phis = lines(count, lambda n: f"%p{n} = phi ptr [%out, %entry], [%q{n}, %turn]")
+    again = fork("again", f"%x{count}", 3, "turn", "end")
+    return shader(f"br label %turn\nturn:\n{phis}{lines(count, step)}{again}end:\n{last(count)}")
+
+
+@shape()
+def aliases(count: int) -> str:
+    def define(n: int) -> str:
+        return f"@v{n} = internal constant i32 {n + 2}\n@a{n} = internal alias i32, ptr @v{n}"
+
+    steps = lines(count, lambda n: f"%k{n} = load i32, ptr @a{n}\n%x{n + 1} = udiv i32 %k{n}, %x{n}")
+    return shader(steps + last(count), lines(count, define))

@@ -2,7 +2,7 @@
 
 from shapes import staged_hlsl
 
-from .shape import lines, shape
+from .shape import fork, lines, shape
 
 COMPUTE, LIBRARY = "-T cs_6_6", "-T lib_6_6"
 KERNEL = f"{COMPUTE} --kernel work --threads 8"
@@ -37,7 +37,7 @@ def unbound_buffers(count: int) -> str:
     return compute(lines(count, lambda n: f"x = B{n}[x];"), lines(count, lambda n: f"StructuredBuffer<uint> B{n};"))
 
 
-@shape(".hlsl", COMPUTE, most=2000)
+@shape(".hlsl", COMPUTE, most=500)
 def unrolled_loop(count: int) -> str:
     return compute(f"[unroll] for (uint i = 0; i < {count}; i++) if (x & 1) x = Out[x + i];\n")
 
@@ -82,7 +82,7 @@ def exported_functions(count: int) -> str:
     return lines(count, export)
 
 
-@shape(".cl", KERNEL, most=2000)
+@shape(".cl", KERNEL, most=300)
 def kernel_parameters(count: int) -> str:
     parameters = lines(count, lambda n: f"global int *p{n}, int k{n}", ", ")
     return f"kernel void work({parameters}) {{\n{lines(count, lambda n: f'p{n}[get_global_id(0)] = k{n};')}}}\n"
@@ -95,3 +95,18 @@ def kernel_builtins(count: int) -> str:
 
     start = "local float t[8];\nsize_t i = get_local_id(0);\nfloat x = p[i];\n"
     return f"kernel void work(global float *p) {{\n{start}{lines(count, step)}}}\n"
+
+
+@shape(flags=KERNEL)
+def kernel_branches(count: int) -> str:
+    def step(n: int) -> str:
+        return (
+            f"%at{n} = getelementptr i32, ptr addrspace(1) %p, i32 %x{n}\n%x{n + 1} = load i32, ptr addrspace(1) %at{n}\n"
+            f"{fork(f'b{n}', f'%x{n + 1}', n, f'a{n}', f'b{n}')}"
+            f"a{n}:\nstore i32 {n}, ptr addrspace(1) %at{n}\nbr label %b{n}\nb{n}:"
+        )
+
+    return (
+        'target triple = "nvptx64-nvidia-cuda"\ndefine ptx_kernel void @work(ptr addrspace(1) %p) {\n'
+        f"%x0 = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n{lines(count, step)}ret void\n}}\n"
+    )

@@ -83,7 +83,7 @@ declare! {
     pub fn delete_body(function: LLVMValueRef);
     pub fn remove_unreachable_blocks(function: LLVMValueRef);
     pub fn promote_allocas(function: LLVMValueRef) -> bool;
-    pub fn is_long(function: LLVMValueRef) -> bool;
+    pub fn peel_marked_loops(function: LLVMValueRef) -> bool;
     pub fn share_equal_values(module: LLVMModuleRef);
     pub fn simplify_branches(module: LLVMModuleRef);
     pub fn let_sroa_promote(promotes: bool);

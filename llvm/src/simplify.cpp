@@ -97,8 +97,6 @@ static void sweep(Function &F, const TargetTransformInfo &Target) {
 
 extern "C" {
 
-bool shim_is_long(LLVMValueRef F) { return isLong(*unwrap<Function>(F)); }
-
 void shim_share_equal_values(LLVMModuleRef M) {
   eachDefinition(M, [](Function &F, FunctionAnalysisManager &Analyses) {
     Function *Hide = isLong(F) ? hideConditions(F) : nullptr;

@@ -28,7 +28,9 @@ impl Module {
         const SROA: &str = "function(sroa<modify-cfg>)";
         // A round follows one more level of pointers that locals hold to other locals.
         const MOST_ROUNDS: usize = 4;
-        let is_long = self.view().definitions().any(|function| llvm!(shim::is_long(function.0.0)));
+        const MOST_INSTRUCTIONS: usize = 2000;
+        let is_long =
+            self.view().definitions().any(|f| f.instructions().nth(MOST_INSTRUCTIONS).is_some());
         for _ in 0..if is_long { MOST_ROUNDS } else { 0 } {
             let alone = OPTIONS.write().unwrap_or_else(PoisonError::into_inner);
             llvm!(shim::let_sroa_promote(false));
@@ -43,6 +45,14 @@ impl Module {
         self.run_stock(SROA)?;
         self.wrap_token_like_phis();
         Ok(())
+    }
+
+    /// Copies the rounds of the innermost loops that ask to be unrolled and have a known count. The
+    /// loops stay until their conditions are folded. Says whether there was one.
+    pub fn peel_marked_loops(&mut self) -> bool {
+        self.view()
+            .definitions()
+            .fold(false, |found, function| llvm!(shim::peel_marked_loops(function.0.0)) || found)
     }
 
     /// LLVM's `early-cse`. In a long function it learns nothing from the way that a branch took.

@@ -204,6 +204,13 @@ impl<'a> View<'a> {
         llvm!(LLVMABIAlignmentOfType(self.layout, Self::measurable(ty)))
     }
 
+    /// The last field of a struct that does not begin after the offset.
+    pub fn field_at(self, ty: Type<'a>, offset: u64) -> Option<u64> {
+        assert!(ty.kind() == TypeKind::Struct);
+        let find = || llvm!(LLVMElementAtOffset(self.layout, Self::measurable(ty), offset));
+        (ty.member_count() > 0).then(|| find().into())
+    }
+
     /// Where a field, an element or a lane of whole bytes begins.
     pub fn offset_of(self, ty: Type<'a>, index: u64) -> u64 {
         match ty.kind() {

@@ -21,7 +21,7 @@ const KEEP_BOUNDS_CHECKS: u32 = 0x10000;
 
 /// Each root signature with its entry point.
 pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> {
-    let mut all = Vec::new();
+    let (mut all, mut seen) = (Vec::new(), crate::ir::Set::default());
     for node in view.named_metadata(LIST) {
         let [function, elements, version] = node.operands()[..] else {
             return Err(error!("Invalid format for Root Signature Definition"));
@@ -35,7 +35,7 @@ pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> 
             error!("a root signature must begin with the function that it belongs to")
                 .help("write it as `!{ptr @main, !ELEMENTS, i32 VERSION}`")
         })?;
-        if all.iter().any(|(other, _)| *other == function) {
+        if !seen.insert(function) {
             return Err(error!("a function cannot have two root signatures").within(function));
         }
         all.push((function, read(elements, version).map_err(|error| error.within(function))?));

@@ -12,7 +12,7 @@ use super::metadata::signatures::read_head;
 use super::{Target, target};
 use crate::diagnostic::{Diagnostic, Fallible, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Function, Intrinsic, Metadata, Type, Value, View};
+use crate::ir::{Editor, Function, Intrinsic, Map, Metadata, Type, Value, View};
 
 pub const LIST: &CStr = c"dx.semantic.signatures";
 
@@ -109,11 +109,23 @@ fn moved_type<'a>(
 
 /// Checks the types of an entry point's calls while they are those that the input gave. Rows and
 /// columns may still become constants, so lowering checks those.
-pub fn check_types<'a>(b: &Editor<'a>, target: Target, function: Function<'a>) -> Fallible {
+pub fn check_types(b: &Editor<'_>, target: Target) -> Fallible {
     if b.named_metadata(LIST).is_empty() {
         return Ok(());
     }
-    let Some(interface) = read(**b, target, function)? else { return Ok(()) };
+    let listed = Listed::new(**b);
+    b.definitions().try_for_each(|function| match read(&listed, target, function)? {
+        Some(interface) => check_calls(b, target, function, &interface),
+        None => Ok(()),
+    })
+}
+
+fn check_calls<'a>(
+    b: &Editor<'a>,
+    target: Target,
+    function: Function<'a>,
+    interface: &Interface,
+) -> Fallible {
     for call in function.instructions() {
         let side = match call.intrinsic() {
             Some(Intrinsic::LoadInput) if call.arguments().len() == 4 => Side::Input,
@@ -128,18 +140,29 @@ pub fn check_types<'a>(b: &Editor<'a>, target: Target, function: Function<'a>) -
     Ok(())
 }
 
+/// The nodes of the list, by their first operands.
+pub struct Listed<'a>(Map<Metadata<'a>, Vec<Metadata<'a>>>);
+
+impl<'a> Listed<'a> {
+    pub fn new(view: View<'a>) -> Self {
+        let mut nodes = Map::<_, Vec<_>>::default();
+        for node in view.named_metadata(LIST) {
+            let Some(&function) = node.operands().first() else { continue };
+            nodes.entry(function).or_default().push(node);
+        }
+        Self(nodes)
+    }
+}
+
 /// `None` if the function is no entry point.
 pub fn read<'a>(
-    view: View<'a>,
+    listed: &Listed<'a>,
     target: Target,
     function: Function<'a>,
 ) -> Fallible<Option<Interface>> {
     let Some(entry) = target::entry(function)? else { return Ok(None) };
     let mut interface = Interface { entry, output_ids: Vec::new() };
-    let mut nodes = view
-        .named_metadata(LIST)
-        .into_iter()
-        .filter(|node| node.operands().first() == Some(&(*function).into()));
+    let mut nodes = listed.0.get(&(*function).into()).into_iter().flatten().copied();
     let Some(node) = nodes.next() else { return Ok(Some(interface)) };
     let malformed = || {
         error!("`!dx.semantic.signatures` is malformed")
@@ -171,7 +194,8 @@ pub fn read<'a>(
 }
 
 pub fn has_16_bit_elements(view: View<'_>, target: Target) -> bool {
-    let interfaces = view.definitions().filter_map(|it| read(view, target, it).ok().flatten());
+    let listed = Listed::new(view);
+    let interfaces = view.definitions().filter_map(|it| read(&listed, target, it).ok().flatten());
     interfaces.flat_map(|it| it.entry.signatures.0).flatten().any(|it| it.ty.bits() == 16)
 }
 

@@ -58,8 +58,9 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
             b.retain_attachments(instruction, if keeps_loop { &kept } else { &kept[1..] });
         }
         let mut described = Described::of_resources(**b, target)?;
+        let listed = semantics::Listed::new(**b);
         for function in b.definitions().filter(|_| !has_records) {
-            if let Some(Interface { entry, .. }) = semantics::read(**b, target, function)? {
+            if let Some(Interface { entry, .. }) = semantics::read(&listed, target, function)? {
                 described.functions.push(function);
                 described.program.entries.push(entry);
             }

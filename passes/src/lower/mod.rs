@@ -21,7 +21,7 @@ use dxil::Stage;
 use dxil::ops::{Op, Opcode};
 
 use crate::context::op_calls::{self, PRECISE};
-use crate::context::semantics::Interface;
+use crate::context::semantics::{Interface, Listed};
 use crate::context::texture_calls::TextureCall;
 use crate::context::{Context, Target, target};
 use crate::diagnostic::{Diagnostic, Diagnostics, Fallible, Outcome, error};
@@ -57,6 +57,7 @@ fn lower(b: &Editor<'_>, cx: &Context, is_strict: bool) -> Fallible {
         b,
         target: cx.target(**b)?,
         declared: RefCell::default(),
+        listed: Listed::new(**b),
         interfaces: RefCell::default(),
     };
     let handles = handles::Bindings::new(&lowering)?;
@@ -85,6 +86,7 @@ struct Lowering<'a, 'b> {
     /// By opcode, the calling function and the overload, once these are checked.
     declared: RefCell<Map<(Opcode, Function<'a>, Type<'a>), Function<'a>>>,
     interfaces: RefCell<Map<Function<'a>, Interface>>,
+    listed: Listed<'a>,
 }
 
 impl<'a> Lowering<'a, '_> {

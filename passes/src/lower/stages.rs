@@ -68,7 +68,7 @@ impl<'a> Lowering<'a, '_> {
         let interface = match interfaces.entry(function) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(
-                semantics::read(**b, self.target, function)?
+                semantics::read(&self.listed, self.target, function)?
                     .ok_or_else(|| error!("only an entry point has inputs and outputs"))?,
             ),
         };

@@ -68,6 +68,10 @@ pub struct AliasSet<'a> {
     /// Whether it has pointers of 32 bits that lead only to variables, as AMDGPU has.
     pub has_narrow_variables: bool,
     pub accesses: Vec<Access<'a>>,
+    pub is_read: bool,
+    pub is_written: bool,
+    /// The roots of its spaces that are parameters.
+    pub parameters: Vec<Value<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -373,7 +377,11 @@ impl<'a> Graph<'a> {
                 Fact::Compared => set.is_compared = true,
                 Fact::FarStep => set.has_far_step = true,
                 Fact::UnknownUse => set.has_unknown_use = true,
-                Fact::Access(access) => set.accesses.push(access),
+                Fact::Access(access) => {
+                    set.is_read |= access.reads;
+                    set.is_written |= access.writes;
+                    set.accesses.push(access);
+                }
                 Fact::KeepsTypes => {}
                 Fact::Root(root) => {
                     let is_linked =
@@ -385,6 +393,7 @@ impl<'a> Graph<'a> {
                         |ty| (Space::Typed(root, ty), Values::from_slice(&[root])),
                     );
                     let position = *spaces.entry((numbers[node], key)).or_insert_with(|| {
+                        set.parameters.extend(matches!(space, Space::Parameter(_)).then_some(root));
                         set.spaces.push(space);
                         set.spaces.len() as u32 - 1
                     });

@@ -53,9 +53,7 @@ impl<'a> End<'a> {
         let mut offset = start.wrapping_add(distance).checked_rem(b.size_of(ty))?;
         while ty.is_aggregate() || ty.is_vector() {
             let index = match ty.kind() {
-                TypeKind::Struct => {
-                    (0..ty.member_count()).rfind(|&field| b.offset_of(ty, field) <= offset)?
-                }
+                TypeKind::Struct => b.field_at(ty, offset)?,
                 _ => offset.checked_div(b.offset_of(ty, 1))?,
             };
             (ty, offset) = (ty.member(index), offset - b.offset_of(ty, index));

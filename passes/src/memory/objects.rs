@@ -1,6 +1,6 @@
 //! Refuses the variables and pointer parameters whose meaning a flat array cannot keep.
 
-use super::alias_sets::{AliasSet, Space};
+use super::alias_sets::AliasSet;
 use crate::context::target::GROUPSHARED_SPACE;
 use crate::diagnostic::{Fallible, error};
 use crate::ir::pointers::{declared_type, root_of};
@@ -41,7 +41,7 @@ fn check_global<'a>(global: Global<'a>, set: &AliasSet<'a>) -> Fallible {
     if is_shared && global.is_thread_local() {
         return Err(error!("a groupshared variable cannot be thread-local"));
     }
-    let is_written = !global.is_read_only() && set.accesses.iter().any(|access| access.writes);
+    let is_written = !global.is_read_only() && set.is_written;
     if space != 0 && !is_shared && is_written && !global.is_thread_local() {
         return Err(error!(
             "DXIL has no variable in address space {space}, which all threads would share"
@@ -87,16 +87,9 @@ fn outlives_its_round<'a>(alloca: Value<'a>, set: &AliasSet<'a>) -> bool {
     false
 }
 
-fn parameters<'a>(set: &AliasSet<'a>) -> impl Iterator<Item = Value<'a>> {
-    set.spaces.iter().filter_map(|space| match space {
-        Space::Parameter(parameter) => Some(*parameter),
-        _ => None,
-    })
-}
-
 /// Checks an instruction that compares pointers of a set, or makes an integer of one.
 pub fn check_address_use<'a>(instruction: Value<'a>, set: &AliasSet<'a>) -> Fallible {
-    if parameters(set).filter(|p| p.function() == instruction.function()).count() < 2 {
+    if set.parameters.iter().filter(|p| p.function() == instruction.function()).count() < 2 {
         return Ok(());
     }
     Err(error!("two pointer parameters may point to the same memory, and DXIL cannot compare them")
@@ -114,14 +107,14 @@ pub fn check_recovered<'a>(
         Inst::Load(from) => Some(root_of(from)).filter(|&root| declared_type(root).is_some()),
         _ => None,
     };
-    if root.is_none() && source.is_some_and(|source| parameters(source).next().is_some()) {
+    if root.is_none() && source.is_some_and(|source| !source.parameters.is_empty()) {
         return Err(error!(
             "a pointer is loaded through a pointer parameter, and DXIL has no pointers in memory"
         ));
     }
     let is_from_this_call =
         root.is_some_and(|root| root.as_global().is_none_or(Global::is_read_only));
-    match parameters(set).next().filter(|_| !is_from_this_call).and_then(Value::function) {
+    match set.parameters.first().copied().filter(|_| !is_from_this_call).and_then(Value::function) {
         Some(owner) => Err(error!(
             "a pointer parameter of `{}` may be kept after its call has returned",
             owner.name()

@@ -11,16 +11,17 @@ use crate::diagnostic::{Diagnostic, Fallible, Outcome, error};
 use crate::dialects::newer_llvm::intrinsic_types::check_newer_intrinsic;
 use crate::ir::library::Routine;
 use crate::ir::prelude::*;
-use crate::ir::{
-    Editor, Function, Inst, Intrinsic, Module, Type, TypeKind, Value, ValueKind, View,
-};
+use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Type, TypeKind, Value, ValueKind};
 
 /// Checks the triple, the entry points and the metadata.
 pub fn input(module: &mut Module, cx: &Context) -> Outcome {
     module.edit(|b| {
         let target = check_target(b, cx)?;
+        let listed = semantics::Listed::new(**b);
         for function in b.definitions().filter(|_| !has_entry_records(**b)) {
-            b.attempt(check_entry(**b, function, target).map_err(|error| error.within(function)))?;
+            b.attempt(
+                check_entry(&listed, function, target).map_err(|error| error.within(function)),
+            )?;
         }
         super::check_metadata::run(b, cx, target)?;
         if !cx.options.debug_info && !b.named_metadata(c"llvm.dbg.cu").is_empty() {
@@ -75,8 +76,13 @@ pub fn check_entry_count(b: &Editor<'_>, target: Target) -> Fallible {
 }
 
 /// Checks an entry point that attributes describe.
-fn check_entry<'a>(view: View<'a>, function: Function<'a>, target: Target) -> Fallible {
-    let Some(semantics::Interface { entry, .. }) = semantics::read(view, target, function)? else {
+fn check_entry<'a>(
+    listed: &semantics::Listed<'a>,
+    function: Function<'a>,
+    target: Target,
+) -> Fallible {
+    let Some(semantics::Interface { entry, .. }) = semantics::read(listed, target, function)?
+    else {
         return Ok(());
     };
     if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) {
@@ -136,7 +142,7 @@ pub fn calls(module: &mut Module, cx: &Context) -> Outcome {
                 b.attempt(check_newer_intrinsic(b, which, call).map_err(|e| e.on(call)))?;
             }
         }
-        b.definitions().try_for_each(|function| semantics::check_types(b, target, function))
+        semantics::check_types(b, target)
     })
 }
 

@@ -44,6 +44,9 @@ pub fn unroll_short(module: &mut Module) -> Outcome {
 }
 
 pub fn unroll_marked(module: &mut Module) -> Outcome {
+    if module.inspect(|view| view.definitions().any(has_many_loops)) {
+        return peel_marked(module);
+    }
     module.edit(|b| {
         b.definitions().for_each(|function| b.favour_size(function));
         Ok(())
@@ -54,6 +57,27 @@ pub fn unroll_marked(module: &mut Module) -> Outcome {
         b.definitions().for_each(|function| b.remove_attribute(*function, "optsize"));
         Ok(())
     })?;
+    strip_new_hints(module)
+}
+
+/// For each loop, LLVM's passes take time in proportion to the whole function.
+fn has_many_loops(function: Function<'_>) -> bool {
+    const FEW: usize = 32;
+    let flow = function.flow();
+    flow.blocks.iter().filter(|(block, facts)| facts.header == Some(**block)).count() > FEW
+}
+
+fn peel_marked(module: &mut Module) -> Outcome {
+    // Each round takes one level of a nest of loops.
+    const MOST_ROUNDS: usize = 8;
+    for _ in 0..MOST_ROUNDS {
+        if !module.peel_marked_loops() {
+            break;
+        }
+        simplify(module)?;
+        module.split_allocas()?;
+        simplify(module)?;
+    }
     strip_new_hints(module)
 }
 

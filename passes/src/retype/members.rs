@@ -2,6 +2,9 @@
 //! Leaves: such values only as the operands and results of calls and functions. Each is built just
 //! before it is passed, and taken apart just after it is received.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::calls::call_each_lane;
 use super::{Fragments, Scheme};
 use crate::context::op_calls::{calls_to_ops, is_matrix, is_opaque};
@@ -9,7 +12,7 @@ use crate::context::resource::is_padding;
 use crate::diagnostic::{Fallible, Outcome};
 use crate::ir::prelude::*;
 use crate::ir::words;
-use crate::ir::{CastOp, Editor, Inst, Module, Set, Support, Type, TypeKind, Value, Values};
+use crate::ir::{CastOp, Editor, Inst, Map, Module, Set, Support, Type, TypeKind, Value, Values};
 
 pub fn split_all(module: &mut Module) -> Outcome {
     module.edit(|b| super::run(b, &Members::new(b, false)))?;
@@ -29,43 +32,24 @@ struct Members<'a, 'b> {
     keeps_matrices: bool,
     /// The structs that stand for a library's resources, which an op takes whole.
     symbols: Set<Type<'a>>,
+    /// What was found out about each struct, which may have thousands of fields.
+    structs: RefCell<Map<Type<'a>, Rc<Fields>>>,
+}
+
+struct Fields {
+    /// The position of each field's first scalar, and then the number of all.
+    starts: Vec<usize>,
+    holds_pointer: bool,
 }
 
 fn has_members(ty: Type<'_>) -> bool {
     ty.is_vector() || (ty.is_aggregate() && !is_opaque(ty))
 }
 
-fn holds_pointer(ty: Type<'_>) -> bool {
-    ty.is_pointer()
-        || (ty.is_target() && !is_padding(ty))
-        || (has_members(ty) && ty.constituents().any(holds_pointer))
-}
-
-fn scalar_count(ty: Type<'_>) -> usize {
-    match ty.kind() {
-        TypeKind::Struct => ty.members().map(scalar_count).sum(),
-        _ if has_members(ty) => ty.member_count() as usize * scalar_count(ty.member(0)),
-        _ => 1,
-    }
-}
-
-/// Gives the range of `ty`'s scalars that the indices of an `extractvalue` select.
-fn span(mut ty: Type<'_>, path: &[u32]) -> std::ops::Range<usize> {
-    let mut start = 0;
-    for &index in path {
-        start += match ty.kind() {
-            TypeKind::Struct => ty.members().take(index as usize).map(scalar_count).sum(),
-            _ => index as usize * scalar_count(ty.member(0)),
-        };
-        ty = ty.member(index.into());
-    }
-    start..start + scalar_count(ty)
-}
-
 impl<'a> Scheme<'a> for Members<'a, '_> {
     fn splits(&self, ty: Type<'a>) -> bool {
         let is_kept = self.symbols.contains(&ty) || (self.keeps_matrices && is_matrix(ty));
-        has_members(ty) && (!self.only_holders || holds_pointer(ty)) && !is_kept
+        has_members(ty) && (!self.only_holders || self.holds_pointer(ty)) && !is_kept
     }
 
     fn split(&self, value: Value<'a>) -> Fallible<Values<'a>> {
@@ -94,7 +78,7 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
         let (b, ty) = (self.b, instruction.ty());
         Ok(Some(match instruction.inst() {
             Inst::ExtractValue(whole) => {
-                let range = span(whole.ty(), instruction.indices());
+                let range = self.span(whole.ty(), instruction.indices());
                 match known.0.get(&whole) {
                     Some(fragments) => fragments[range].into(),
                     None => self.split(whole)?[range].into(),
@@ -102,7 +86,8 @@ impl<'a> Scheme<'a> for Members<'a, '_> {
             }
             Inst::InsertValue { aggregate, value } => {
                 let mut fragments = known.take(self, aggregate)?;
-                fragments[span(ty, instruction.indices())].copy_from_slice(&known.of(self, value)?);
+                fragments[self.span(ty, instruction.indices())]
+                    .copy_from_slice(&known.of(self, value)?);
                 fragments
             }
             Inst::ExtractElement { vector, lane } => {
@@ -159,9 +144,57 @@ impl<'a, 'b> Members<'a, 'b> {
         Self {
             b,
             only_holders,
- keeps_matrices: crate::context::metadata::has_entry_records(**b),
+            keeps_matrices: crate::context::metadata::has_entry_records(**b),
             symbols: calls.into_iter().map(|call| call.operand(1).ty()).collect(),
+            structs: RefCell::default(),
         }
+    }
+
+    fn fields(&self, ty: Type<'a>) -> Rc<Fields> {
+        if let Some(known) = self.structs.borrow().get(&ty) {
+            return known.clone();
+        }
+        let mut starts = vec![0];
+        for field in ty.members() {
+            starts.push(starts[starts.len() - 1] + self.scalar_count(field));
+        }
+        let holds_pointer = ty.members().any(|field| self.holds_pointer(field));
+        let fields = Rc::new(Fields { starts, holds_pointer });
+        self.structs.borrow_mut().insert(ty, fields.clone());
+        fields
+    }
+
+    fn holds_pointer(&self, ty: Type<'a>) -> bool {
+        match ty.kind() {
+            TypeKind::Pointer(_) => true,
+            TypeKind::Target => !is_padding(ty),
+            _ if !has_members(ty) => false,
+            TypeKind::Struct => self.fields(ty).holds_pointer,
+            _ => self.holds_pointer(ty.member(0)),
+        }
+    }
+
+    fn scalar_count(&self, ty: Type<'a>) -> usize {
+        let is_compound = has_members(ty) || ty.kind() == TypeKind::Struct;
+        if is_compound { self.first_scalar(ty, ty.member_count()) } else { 1 }
+    }
+
+    /// The position of a member among its aggregate's scalars.
+    fn first_scalar(&self, ty: Type<'a>, index: u64) -> usize {
+        match ty.kind() {
+            TypeKind::Struct => self.fields(ty).starts[index as usize],
+            _ => index as usize * self.scalar_count(ty.member(0)),
+        }
+    }
+
+    /// Gives the range of `ty`'s scalars that the indices of an `extractvalue` select.
+    fn span(&self, mut ty: Type<'a>, path: &[u32]) -> std::ops::Range<usize> {
+        let mut start = 0;
+        for &index in path {
+            start += self.first_scalar(ty, index.into());
+            ty = ty.member(index.into());
+        }
+        start..start + self.scalar_count(ty)
     }
 
     /// Builds a value from the first of `scalars`, and drops those.

@@ -73,8 +73,10 @@ pub fn print_signatures(module: &mut Module, cx: &Context) -> Outcome {
 
 fn signature_lines(view: View<'_>, cx: &Context) -> Fallible<Vec<String>> {
     let mut lines = Vec::new();
+    let listed = semantics::Listed::new(view);
     for function in view.definitions() {
-        let Some(Interface { mut entry, .. }) = semantics::read(view, cx.target(view)?, function)?
+        let Some(Interface { mut entry, .. }) =
+            semantics::read(&listed, cx.target(view)?, function)?
         else {
             continue;
         };

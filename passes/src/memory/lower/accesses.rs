@@ -137,8 +137,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
     ) -> Fallible<Values<'a>> {
         let (b, address) = (self.b, self.address(pointer)?);
         let Some((number, set, _)) = self.set(pointer) else { return Ok(Values::new()) };
-        let is_unread =
-            set.spaces == [Space::Private] && !set.accesses.iter().any(|access| access.reads);
+        let is_unread = set.spaces == [Space::Private] && !set.is_read;
         if set.spaces.is_empty() || (is_unread && self.scope.is_everything()) {
             return Ok(Values::new());
         }

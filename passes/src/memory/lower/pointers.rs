@@ -139,16 +139,18 @@ impl<'a> Lowering<'a, '_> {
 
     /// Texels have no order in memory, so a GEP can only choose a lane.
     fn check_texel_step(&self, step: &Step<'a>, set: &AliasSet<'a>, space: Value<'a>) -> Fallible {
-        let leaves = |(number, candidate): (u32, &Space<'a>)| {
+        let longest =
+            step.terms.iter().map(|term| term.1).fold(step.constant.unsigned_abs(), u64::max);
+        let leaves = |candidate: &Space<'a>| {
             let Space::Resource(resource) = candidate else { return false };
-            let texture =
-                HandleType::of(resource.handle.ty()).ok().filter(|it| it.kind.is_texture());
-            let longest =
-                step.terms.iter().map(|term| term.1).fold(step.constant.unsigned_abs(), u64::max);
-            space.as_u32().is_none_or(|known| known == number)
-                && texture.is_some_and(|it| longest >= it.size(**self.b))
+            HandleType::of(resource.handle.ty())
+                .is_ok_and(|it| it.kind.is_texture() && longest >= it.size(**self.b))
         };
-        if (0..).zip(&set.spaces).any(leaves) { Err(leaves_texel()) } else { Ok(()) }
+        let is_refused = match space.as_u32() {
+            Some(known) => set.spaces.get(known as usize).is_some_and(leaves),
+            None => set.spaces.iter().any(leaves),
+        };
+        if is_refused { Err(leaves_texel()) } else { Ok(()) }
     }
 
     /// The integers that stand for `value` where it is merged into `merged`.
