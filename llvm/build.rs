@@ -5,6 +5,7 @@ mod llvm_config;
 
 fn main() {
     let mut sources = vec![
+        "src/flow.cpp",
         "src/lines.cpp",
         "src/peel.cpp",
         "src/process.cpp",

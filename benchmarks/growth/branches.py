@@ -258,3 +258,16 @@ def nested_loops(count: int) -> str:
     heads = lines(count, lambda n: f"h{n}:\n{effect(f'%v{n}', '1')}br label %h{n + 1}")
     tails = lines(count, lambda n: f"t{n}:\n{effect(f'%w{n}', '2')}{fork(f't{n}', f'%w{n}', 3, f'h{n}', f't{n - 1}')}")
     return shader(f"br label %h0\n{heads}h{count}:\nbr label %t{count - 1}\n{tails}t-1:\n%result = add i32 %x0, 1")
+
+
+@shape()
+def computed_gotos(count: int) -> str:
+    table = f"@labels = internal constant [{count} x ptr] [{lines(count, lambda n: f'ptr blockaddress(@main, %c{n})', ', ')}]"
+    return shader(
+        f"br label %turn\nturn:\n%code = phi i32 [%x0, %entry]{lines(count, lambda n: f', [%v{n}, %c{n}]', '')}"
+        "%at = getelementptr ptr, ptr @labels, i32 %code\n%to = load ptr, ptr %at\n"
+        f"indirectbr ptr %to, [label %end{lines(count, lambda n: f', label %c{n}', '')}]\n"
+        + lines(count, lambda n: f"c{n}:\n{effect(f'%v{n}', str(n))}br label %turn")
+        + "end:\n%result = add i32 %code, 1",
+        table,
+    )

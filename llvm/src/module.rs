@@ -241,6 +241,7 @@ impl Module {
         stays: impl for<'a> Fn(Function<'a>) -> bool,
     ) {
         for function in self.view().definitions().filter(|&function| wanted(function)) {
+            llvm!(shim::separate_calls_from_long_phis(function.0.0));
             // Inline the last call first. LLVM moves the rest of the block each time, which would
             // otherwise take quadratic time.
             let mut calls: Vec<_> =
@@ -275,15 +276,17 @@ impl Module {
         }
     }
 
-    /// Replaces constants wherever they are used, inside other constants too.
-    pub fn replace_symbols(
-        &mut self,
-        next: impl for<'a> Fn(View<'a>) -> Option<(Value<'a>, Value<'a>)>,
-    ) {
-        // One at a time, since a replacement frees the constants that it rebuilds.
-        while let Some((old, new)) = next(self.view()) {
-            assert!(old != new && old.ty() == new.ty() && old.is_used() && new.is_constant());
-            llvm!(LLVMReplaceAllUsesWith(old.0, new.0));
+    /// Replaces aliases or the addresses of blocks wherever they are used, inside other constants too.
+    pub fn replace_symbols(&mut self, list: impl for<'a> Fn(View<'a>) -> Vec<[Value<'a>; 2]>) {
+        let pairs = list(self.view());
+        for &[old, new] in &pairs {
+            // A replacement frees the expressions and aggregates that it rebuilds, but never these.
+            let is_address = old.raw_kind() == llvm_sys::LLVMValueKind::LLVMBlockAddressValueKind;
+            assert!(is_address || old.kind() == ValueKind::Alias);
+            assert!(old != new && old.ty() == new.ty() && new.is_constant());
+        }
+        if !pairs.is_empty() {
+            llvm!(shim::replace_constants(self.raw(), Value::raw_slice(pairs.as_flattened()), pairs.len()));
         }
     }
 

@@ -119,7 +119,8 @@ extern "C" bool shim_peel_marked_loops(LLVMValueRef Fn) {
   SmallVector<std::pair<Loop *, size_t>> Chosen;
   SmallPtrSet<Loop *, 8> Waiting;
   size_t Total = F.getInstructionCount();
-  for (Loop *L : reverse(Loops.getLoopsInPreorder())) {
+  SmallVector<Loop *, 4> Preorder = Loops.getLoopsInPreorder();
+  for (Loop *L : reverse(Preorder)) {
     bool IsWanted = !Waiting.contains(L) && hasUnrollTransformation(L) == TM_ForcedByUser;
     size_t Size = IsWanted && Total < MostForAll ? sizeOf(*L) : 0;
     size_t Rounds = Size ? countRounds(*L, Tree, MostForOne / Size) : 0;

@@ -1,13 +1,8 @@
 // What LLVM's C API lacks. Each function forwards to LLVM; shim.rs declares them for Rust.
 
 #include "llvm-c/Core.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -30,13 +25,6 @@ struct ParseReport {
   char *SourceLine;
   int Line;
   int Column;
-};
-
-struct BlockReport {
-  const BasicBlock *Block;
-  const BasicBlock *Related[3];
-  unsigned Depth;
-  bool HeadsEndlessLoop;
 };
 
 static Instruction *instruction(LLVMValueRef V) { return unwrap<Instruction>(V); }
@@ -133,6 +121,25 @@ void shim_expand_constants(LLVMValueRef *Constants, unsigned Count, bool Include
                                         /*RemoveDeadConstants=*/!IncludeSelf, IncludeSelf);
 }
 
+// Each pair is an alias or a block's address, and then what replaces it.
+void shim_replace_constants(LLVMModuleRef M, LLVMValueRef *Pairs, size_t Count) {
+  SmallVector<std::pair<Constant *, WeakTrackingVH>> Rows;
+  for (size_t Index = 0; Index < Count; Index++)
+    Rows.emplace_back(unwrap<Constant>(Pairs[2 * Index]), unwrap(Pairs[2 * Index + 1]));
+  // A table would be built again for each of its entries that is replaced alone.
+  ValueToValueMapTy Replacements;
+  for (auto &[Old, New] : Rows)
+    Replacements[Old] = New;
+  for (GlobalVariable &Table : unwrap(M)->globals())
+    if (Table.hasInitializer())
+      Table.setInitializer(MapValue(Table.getInitializer(), Replacements, RF_IgnoreMissingLocals));
+  Replacements.clear();
+  for (auto &[Old, New] : Rows) {
+    Old->removeDeadConstantUsers();
+    Old->replaceAllUsesWith(New);
+  }
+}
+
 void shim_remove_dead_constant_users(LLVMValueRef Global) {
   unwrap<Constant>(Global)->removeDeadConstantUsers();
 }
@@ -159,25 +166,31 @@ void shim_remove_unreachable_blocks(LLVMValueRef F) {
   removeUnreachableBlocks(*unwrap<Function>(F));
 }
 
-// Says whether a loop has several entries.
-bool shim_analyze_flow(LLVMValueRef Fn, void (*Visit)(void *, BlockReport), void *State) {
-  Function &F = *unwrap<Function>(Fn);
-  DominatorTree Dominators(F);
-  PostDominatorTree PostDominators(F);
-  LoopInfo Loops(Dominators);
-  ReversePostOrderTraversal<const Function *> Order(&F);
-  auto Parent = [](DomTreeNode *Node) {
-    return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+// Inlining replaces a block in the phis of its successors, and searches all their operands for it.
+// So a call gets a block of its own between it and a long phi.
+void shim_separate_calls_from_long_phis(LLVMValueRef F) {
+  constexpr unsigned Long = 256;
+  auto SplitsBlock = [](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Callee && hasNItemsOrMore(*Callee, 2);
   };
-  for (const BasicBlock *Block : Order) {
-    Loop *L = Loops.getLoopFor(Block);
-    BasicBlock *Header = L ? L->getHeader() : nullptr;
-    Visit(State, {Block,
-                  {Parent(Dominators[Block]), Parent(PostDominators[Block]), Header},
-                  Loops.getLoopDepth(Block),
-                  Header == Block && L->isOutermost() && L->hasNoExitBlocks()});
+  for (BasicBlock &Join : *unwrap<Function>(F)) {
+    auto *First = dyn_cast<PHINode>(&Join.front());
+    if (!First || First->getNumIncomingValues() < Long)
+      continue;
+    DenseMap<BasicBlock *, BasicBlock *> Between;
+    for (BasicBlock *From : First->blocks())
+      if (From->getSingleSuccessor() && any_of(*From, SplitsBlock)) {
+        Between[From] = BasicBlock::Create(Join.getContext(), "", Join.getParent(), &Join);
+        BranchInst::Create(&Join, Between[From]);
+        From->getTerminator()->setSuccessor(0, Between[From]);
+      }
+    for (PHINode &Phi : Join.phis())
+      for (unsigned Index = 0; Index < Phi.getNumIncomingValues(); Index++)
+        if (BasicBlock *New = Between.lookup(Phi.getIncomingBlock(Index)))
+          Phi.setIncomingBlock(Index, New);
   }
-  return containsIrreducibleCFG<const BasicBlock *>(Order, Loops);
 }
 
 bool shim_inline(LLVMValueRef Call, void (*NewCall)(void *, LLVMValueRef), void *State) {
@@ -198,9 +211,15 @@ void shim_expand_division(LLVMValueRef V) {
     expandRemainder(Division);
 }
 
+// Gives the first half, which has no terminator. LLVM's own function searches all the cases of each
+// switch that leads here.
 LLVMBasicBlockRef shim_split_block_before(LLVMValueRef I) {
-  BasicBlock *Head = instruction(I)->getParent()->splitBasicBlockBefore(instruction(I));
-  Head->getTerminator()->eraseFromParent();
+  BasicBlock *Tail = instruction(I)->getParent();
+  BasicBlock *Head = BasicBlock::Create(Tail->getContext(), "", Tail->getParent(), Tail);
+  Head->splice(Head->end(), Tail, Tail->begin(), instruction(I)->getIterator());
+  for (Use &Edge : make_early_inc_range(Tail->uses()))
+    if (isa<Instruction>(Edge.getUser()))
+      Edge.set(Head);
   return wrap(Head);
 }
 

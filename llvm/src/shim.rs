@@ -78,6 +78,7 @@ declare! {
         ty: LLVMTypeRef,
     ) -> LLVMValueRef;
     pub fn expand_constants(constants: *mut LLVMValueRef, count: c_uint, include_self: bool);
+    pub fn replace_constants(module: LLVMModuleRef, pairs: *mut LLVMValueRef, count: usize);
     pub fn remove_dead_constant_users(global: LLVMValueRef);
     pub fn copy_linkage(to: LLVMValueRef, from: LLVMValueRef);
     pub fn delete_body(function: LLVMValueRef);
@@ -92,6 +93,7 @@ declare! {
         visit: Visit<BlockReport>,
         to: *mut c_void,
     ) -> bool;
+    pub fn separate_calls_from_long_phis(function: LLVMValueRef);
     pub fn inline(call: LLVMValueRef, new_call: Visit<LLVMValueRef>, to: *mut c_void) -> bool;
     pub fn expand_division(division: LLVMValueRef);
     pub fn split_block_before(instruction: LLVMValueRef) -> LLVMBasicBlockRef;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Fallible, Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Block, CastOp, Inst, Module, Rewrite, Value, View};
+use crate::ir::{Block, CastOp, Inst, Map, Module, OrderedSet, Rewrite, Set, Value, View};
 
 /// Numbers the blocks whose address is taken, and turns each `indirectbr` into a switch.
 pub fn run(module: &mut Module) -> Outcome {
@@ -11,18 +11,20 @@ pub fn run(module: &mut Module) -> Outcome {
             view.functions().flat_map(|function| function.blocks()).map(Block::terminator);
         terminators.filter(|terminator| matches!(terminator.inst(), Inst::IndirectBranch(_)))
     }
-    fn number(block: Block<'_>) -> u32 {
-        block.function().blocks().take_while(|&other| other != block).count() as u32
+    fn numbers(view: View<'_>) -> Map<Block<'_>, u32> {
+        view.functions().flat_map(|function| function.blocks().zip(0..)).collect()
     }
     if module.inspect(|view| jumps(view).next().is_none()) {
         return Ok(());
     }
     module.replace_symbols(|view| {
-        let mut targets = jumps(view).flat_map(Value::successors);
-        let block = targets.find(|block| block.address().is_used())?;
-        Some((block.address(), view.word(number(block)).as_constant_pointer(block.address().ty())))
+        let numbers = numbers(view);
+        let targets: OrderedSet<_> = jumps(view).flat_map(Value::successors).collect();
+        let pairs = targets.into_iter().map(|block| (block.address(), view.word(numbers[&block])));
+        pairs.map(|(address, number)| [address, number.as_constant_pointer(address.ty())]).collect()
     });
     module.edit(|b| {
+        let numbers = numbers(**b);
         b.rewrite_each(jumps(**b).collect(), |jump| -> Fallible<_> {
             if !matches!(jump.inst(), Inst::IndirectBranch(_)) {
                 return Ok(Rewrite::Keep);
@@ -31,9 +33,10 @@ pub fn run(module: &mut Module) -> Outcome {
             let (&default, others) =
                 targets.split_first().ok_or_else(|| error!("a jump leads nowhere").on(jump))?;
             // A block that is listed twice keeps both edges, under a number that no address has.
-            let case = |index: usize, block| match others[..index].contains(&block) {
-                true => u32::MAX - index as u32,
-                false => number(block),
+            let mut seen = Set::default();
+            let mut case = |index: usize, block| match seen.insert(block) {
+                true => numbers[&block],
+                false => u32::MAX - index as u32,
             };
             let cases: Vec<_> = others
                 .iter()

@@ -17,7 +17,7 @@ use crate::context::resource::{self, is_handle};
 use crate::context::{Context, Target};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome};
 use crate::ir::prelude::*;
-use crate::ir::{CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Value, Values};
+use crate::ir::{Block, CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Value, Values};
 
 /// Needs: inlined code without memory intrinsics, and no pointer inside a vector or an aggregate.
 /// Leaves: each handle comes straight from its binding; each load and store is of one scalar,
@@ -49,6 +49,8 @@ struct Lowering<'a, 'b> {
     addresses: Map<Value<'a>, Address<'a>>,
     /// The current function's phis of pointers, each with the phis of integers that replace it.
     phis: Vec<(Value<'a>, Values<'a>)>,
+    /// The first instruction of each block after its phis, which may be many.
+    bodies: Map<Block<'a>, Value<'a>>,
     /// Whether a fence or an atomic operation orders accesses for threads outside its group.
     orders_for_other_groups: bool,
     /// Whether there is an atomic or volatile access to a resource, by which groups can signal each
@@ -81,7 +83,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 )).help("a data layout with 64-bit pointers reaches all of each buffer"));
             }
         }
-        let (arenas, addresses, phis) = Default::default();
+        let (arenas, addresses, phis, bodies) = Default::default();
         Ok(Self {
             b,
             scope,
@@ -92,6 +94,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
             arenas,
             addresses,
             phis,
+            bodies,
             orders_for_other_groups: false,
             signals: !b
                 .calls_to(|which| {

@@ -112,7 +112,9 @@ impl<'a> Lowering<'a, '_> {
                     .map(|p| b.phi(p.ty()))
                     .collect();
                 self.phis.push((value, components.clone()));
-                b.after(value);
+                let block = value.block();
+                b.before(*self.bodies.entry(block).or_insert_with(|| block.first_non_phi()));
+                b.precise();
                 self.assemble(value, &components)
             }
             Inst::Intrinsic(which) if which.gives_resource_pointer() => {
