@@ -39,14 +39,26 @@ pub fn resolve(path: &Path) -> PathBuf {
     within(&Path::new(".").join(path), 0)
 }
 
+pub fn make_folder_of(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let made = if folder.is_dir() { Ok(()) } else { fs::create_dir_all(folder) };
+    made.with_context(|| format!("cannot make the folder `{}`", folder.display()))
+}
+
 pub struct Output {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub is_ir: bool,
 }
 
+impl Output {
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self { path, bytes, is_ir: false }
+    }
+}
+
 pub fn write_stdout(bytes: &[u8]) -> Result<()> {
-    write(&[Output { path: "-".into(), bytes: bytes.to_vec(), is_ir: false }])
+    write(&[Output::new("-".into(), bytes.to_vec())])
 }
 
 /// Replaces no file until all the outputs have been written.
