@@ -83,3 +83,16 @@ fn deep_nesting() {
     let ty = "[1 x ".repeat(100_000) + "i32" + &"]".repeat(100_000);
     assert_refused("", &format!("%deep = alloca {ty}"), "levels of nesting");
 }
+
+#[test]
+fn a_long_chain_of_named_structs() {
+    let chain = (0..1000).map(|n| format!("%s{} = type {{ %s{n} }}\n", n + 1)).collect::<String>();
+    // Nothing uses the types, so this is found before LLVM reads them.
+    assert_refused(&format!("%s0 = type {{ i32 }}\n{chain}"), "", "levels of nesting");
+}
+
+#[test]
+fn a_huge_splat() {
+    let body = "%x = extractelement <400000000 x i32> splat (i32 1), i32 0";
+    assert_refused("", body, "too many scalars");
+}

@@ -286,7 +286,11 @@ impl Module {
             assert!(old != new && old.ty() == new.ty() && new.is_constant());
         }
         if !pairs.is_empty() {
-            llvm!(shim::replace_constants(self.raw(), Value::raw_slice(pairs.as_flattened()), pairs.len()));
+            llvm!(shim::replace_constants(
+                self.raw(),
+                Value::raw_slice(pairs.as_flattened()),
+                pairs.len()
+            ));
         }
     }
 

@@ -14,9 +14,7 @@ pub const LOWERED_BRANCH_HINT: &str = "dx.controlflow.hints";
 
 pub fn strip(module: &mut Module) -> Outcome {
     super::computed_jumps::run(module)?;
-    module.replace_symbols(|view| {
-        view.aliases().map(|alias| [alias, alias.operand(0)]).collect()
-    });
+    module.replace_symbols(|view| view.aliases().map(|alias| [alias, alias.operand(0)]).collect());
     if module.inspect(|view| view.instructions().any(|it| it.inst() == Inst::Invoke)) {
         // Nothing throws on a GPU.
         module.run_stock("lower-invoke")?;

@@ -17,7 +17,9 @@ use crate::context::resource::{self, is_handle};
 use crate::context::{Context, Target};
 use crate::diagnostic::{Diagnostic, Fallible, Outcome};
 use crate::ir::prelude::*;
-use crate::ir::{Block, CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Value, Values};
+use crate::ir::{
+    Block, CastOp, Editor, Function, Inst, Intrinsic, Map, Module, Rewrite, Value, Values,
+};
 
 /// Needs: inlined code without memory intrinsics, and no pointer inside a vector or an aggregate.
 /// Leaves: each handle comes straight from its binding; each load and store is of one scalar,
