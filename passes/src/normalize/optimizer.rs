@@ -44,6 +44,9 @@ pub fn unroll_short(module: &mut Module) -> Outcome {
 }
 
 pub fn unroll_marked(module: &mut Module) -> Outcome {
+    if module.inspect(|view| view.definitions().any(has_many_loops)) {
+        return peel_marked(module);
+    }
     module.edit(|b| {
         b.definitions().for_each(|function| b.favour_size(function));
         Ok(())
@@ -54,6 +57,27 @@ pub fn unroll_marked(module: &mut Module) -> Outcome {
         b.definitions().for_each(|function| b.remove_attribute(*function, "optsize"));
         Ok(())
     })?;
+    strip_new_hints(module)
+}
+
+/// For each loop, LLVM's passes take time in proportion to the whole function.
+fn has_many_loops(function: Function<'_>) -> bool {
+    const FEW: usize = 32;
+    let flow = function.flow();
+    flow.blocks.iter().filter(|(block, facts)| facts.header == Some(**block)).count() > FEW
+}
+
+fn peel_marked(module: &mut Module) -> Outcome {
+    // Each round takes one level of a nest of loops.
+    const MOST_ROUNDS: usize = 8;
+    for _ in 0..MOST_ROUNDS {
+        if !module.peel_marked_loops() {
+            break;
+        }
+        simplify(module)?;
+        module.split_allocas()?;
+        simplify(module)?;
+    }
     strip_new_hints(module)
 }
 
@@ -117,9 +141,22 @@ pub fn guard_for_users(module: &mut Module) -> Outcome {
 
 /// Runs LLVM's passes between [`guard`] and the removal of its fences.
 pub fn run_stock(module: &mut Module, pipeline: &str) -> Outcome {
+    guarded(module, |module| module.run_stock(pipeline))
+}
+
+/// Folds what inlining or a new constant has made known.
+pub fn simplify(module: &mut Module) -> Outcome {
+    guarded(module, |module| {
+        module.share_equal_values();
+        module.simplify_branches();
+        Ok(())
+    })
+}
+
+fn guarded(module: &mut Module, run: impl FnOnce(&mut Module) -> Outcome) -> Outcome {
     guard(module)?;
     let has_fences = module.inspect(has_writable_texels);
-    module.run_stock(pipeline)?;
+    run(module)?;
     module.wrap_token_like_phis();
     if !has_fences {
         return Ok(());
