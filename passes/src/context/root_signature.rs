@@ -22,7 +22,7 @@ const KEEP_BOUNDS_CHECKS: u32 = 0x10000;
 
 /// Each root signature with its entry point.
 pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> {
-    let mut all = Vec::new();
+    let (mut all, mut seen) = (Vec::new(), crate::ir::Set::default());
     for node in view.named_metadata(LIST) {
         let [function, elements, version] = node.operands()[..] else {
             return Err(error!("Invalid format for Root Signature Definition").help(FORM));
@@ -35,7 +35,7 @@ pub fn read_all(view: View<'_>) -> Fallible<Vec<(Function<'_>, RootSignature)>> 
         let function = function.as_value().ok_or_else(|| is_not("Value"))?;
         let function = function.as_function().ok_or_else(|| is_not("Function"))?;
         let root = read(elements, version).map_err(|error| error.within(function))?;
-        if all.iter().any(|(other, _)| *other == function) {
+        if !seen.insert(function) {
             return Err(error!("a function cannot have two root signatures").within(function));
         }
         all.push((function, root));

@@ -83,9 +83,9 @@ pub fn translate(module: &mut Module, cx: &Context) -> Outcome {
 /// The resources, and the entry points that have no records yet.
 pub fn describe(view: View<'_>, target: Target) -> Fallible<Described<'_>> {
     let mut described = Described::of_resources(view, target)?;
-    let has_records = metadata::has_entry_records(view);
+    let (has_records, listed) = (metadata::has_entry_records(view), semantics::Listed::new(view));
     for function in view.definitions().filter(|_| !has_records) {
-        if let Some(Interface { entry, .. }) = semantics::read(view, target, function)? {
+        if let Some(Interface { entry, .. }) = semantics::read(&listed, target, function)? {
             described.functions.push(function);
             described.program.entries.push(entry);
         }
