@@ -5,11 +5,14 @@ mod llvm_config;
 
 fn main() {
     let mut sources = vec![
+        "src/flow.cpp",
         "src/lines.cpp",
+        "src/peel.cpp",
         "src/process.cpp",
         "src/promote.cpp",
         "src/symbols.cpp",
         "src/shim.cpp",
+        "src/simplify.cpp",
         "src/token_like.cpp",
         "src/typed_pointers.cpp",
     ];
