@@ -27,6 +27,8 @@ void main() {
 }
 """
 
+COUNTING = "static uint calls; uint next() { return ++calls; } int pair(int a, int b) { return 100 * a + b; }"
+
 
 def has_clang_23() -> bool:
     with scratch_folder() as folder:
@@ -223,3 +225,58 @@ class WithClang23(HlslCase):
             "pair = 1; InterlockedAdd(pair.y, u); InterlockedMin(Sums[0][w.z], i); put(pair.y);", [8], outside
         )
         self.assertEqual(struct.unpack_from("<4i", stored), (0, 0, -3, 0))
+
+    def test_arguments_run_from_right_to_left(self) -> None:
+        body = """put(pair(next(), next())); put(pair(next(), calls)); put(pair(pair(next(), next()), next()));
+            put(pair(u++, u++)); put(mad(next(), 100, next())); put(dot(int2(next(), next()), int2(100, 1)));"""
+        self.check(body, [201, 302, 60504, 807, 807, 910], COUNTING)
+
+    def test_effects_are_found_through_parameters_members_and_buffers(self) -> None:
+        outside = """int draw(inout int seed) { return ++seed; } int take(inout int a, int b) { return pair(a, b); }
+            struct Dice { int x; int roll() { return ++x; } int twice() { return 2 * roll(); } };
+            RWStructuredBuffer<uint> Sums : register(u1);
+            uint ticket() { uint old; InterlockedAdd(Sums[0], 1, old); return old; }"""
+        body = """int seed = 1; put(pair(draw(seed), seed)); put(take(seed, draw(seed)));
+            Dice dice = {1}; put(pair(dice.twice(), dice.x)); put(pair(ticket(), ticket()));"""
+        self.check(body, [201, 303, 401, 100], COUNTING + outside)
+
+    def test_effects_are_found_in_macros_and_templates(self) -> None:
+        outside = """
+            #define STEP (u++)
+            #define BOTH(x) pair(x, x)
+            template <typename T> T both() { return pair(next(), next()); }"""
+        self.check("put(pair(STEP, STEP)); put(BOTH(i++));", [807, -203], COUNTING + outside.split("template")[0])
+        self.check("put(both<int>()); put(both<float>());", [201, 403], COUNTING + outside)
+
+    def test_an_object_and_structs_come_before_other_arguments(self) -> None:
+        outside = """struct S { int x; int with(int a, int b) { return pair(pair(x, a), b); } };
+            S make() { S s = {next()}; return s; }
+            int digits(int a, S b, int c, S d) { return 1000 * a + 100 * b.x + 10 * c + d.x; }"""
+        body = "put(digits(next(), make(), next(), make())); put(make().with(next(), next()));"
+        self.check(body, [4132, 50706], COUNTING + outside)
+
+    def test_an_ordered_call_can_be_subscripted(self) -> None:
+        outside = "int2x2 rows(int a, int b) { return int2x2(a, a, b, b); }"
+        body = "put(rows(next(), next())[0][1]); put(max(int2(next(), 0), int2(0, next()))[0]);"
+        self.check(body, [2, 4], COUNTING + outside)
+
+    def test_only_a_matrix_is_placed_before_its_value(self) -> None:
+        body = """int a[3] = {0, 0, 0}; a[next()] = next(); put(a[2]); calls = 0;
+            float2x2 m[3] = (float2x2[3])0; m[next()] = next(); put(m[1][0][0]); calls = 0;
+            int grid[3][3] = {0, 1, 2, 3, 4, 5, 6, 7, 8}; put(grid[next()][next()]);"""
+        self.check(body, [1, 2, 7], COUNTING)
+
+    def test_a_store_and_an_atomic_take_their_value_first(self) -> None:
+        body = "Bytes.Store(4 * next(), next()); Bytes.InterlockedAdd(4 * next(), next()); put(calls);"
+        stored = self.check(body, [4], COUNTING + "RWByteAddressBuffer Bytes : register(u1);")
+        self.assertEqual(struct.unpack_from("<5I", stored), (0, 0, 1, 0, 3))
+
+    def test_an_enum_by_itself_is_unsigned(self) -> None:
+        body = """E e = ONE, large = (E)i; put(-ONE); put(~e); put(large); put(e - TWO); put(large < e);
+            put(large % TWO); put((int64_t)large >> 32); put(sign(large)); put(v.x * large);"""
+        self.check(body, [2**32] * 4 + [0, 1, 0, 1, 2**32], "enum E { ONE = 1, TWO };")
+
+    def test_an_enum_beside_an_int_or_with_a_negative_member_is_signed(self) -> None:
+        outside = "enum E { ONE = 1 }; enum U : uint { FIVE = 5 }; enum N { LESS = -1, MORE = 1 };"
+        body = "put(-ONE + i); put((E)i < 0); put((E)i / 2); put(FIVE - 7); put(-MORE); put(-FIVE);"
+        self.check(body, [-4, 1, -1, -2, -1, 2**32], outside)

@@ -27,3 +27,7 @@ template <typename T, int R, int C> struct __alignment<P_M> { enum { bytes = siz
 template <typename T> struct __transposed;
 template <typename T, int R, int C> struct __transposed<P_M> { typedef matrix<T, C, R> type; };
 template <typename T, int N> struct __transposed<T[N]> { typedef typename __transposed<T>::type type[N]; };
+
+//: __boxed
+template <typename T> struct __box { T value; };
+template <typename T> __box<T> __boxed(T value) { __box<T> box; box.value = value; return box; }

@@ -11,45 +11,48 @@ use super::effects::{Analysis, is_initializer};
 use super::expressions::{arguments_of_call, call_at, is_assignment, is_name, object_start};
 use super::types::{Shape, is_matrix_name};
 use crate::hlsl::edits::Edits;
-use crate::hlsl::tokens::{Token, Tokens, lex};
+use crate::hlsl::tokens::{Token, Tokens, is_word, lex};
 use crate::hlsl::tree::{Node, Tree};
 
 // Other rewrites change the same tokens, so the operands are marked first and moved afterwards.
 // The spellings put a mark outside any other wrap, and that of an operand outside that of a whole.
 const OPERAND: &str = "$$a";
 const WHOLE: &str = "$$b";
+/// Clang makes invalid IR of statements that give a matrix, so it comes in a struct.
+const BOXED_WHOLE: &str = "$$c";
 const END: &str = "$$end";
 
 const HELP: &str = "compute the operands in statements of their own";
 
 /// Whether a macro may put effects side by side. Only for tokens that are not yet preprocessed.
 pub fn may_be_hidden(raw: &Tokens) -> bool {
-    let is_statement = |at: usize| {
-        let start = object_start(raw, at).unwrap_or(at);
-        let is_loop = |open: usize| raw.before(open) == "for";
-        matches!(raw.before(at), ";" | "{" | "}")
-            || (matches!(raw.before(start), ";" | "{" | "}" | ")" | "else")
-                && raw.before(start) != "define")
-            || raw.enclosing(at).is_none_or(|open| raw.text(open) != "(" || is_loop(open))
+    // A line that carries a macro on is taken to be indented.
+    let body = |define: usize| {
+        (define + 2..raw.0.len()).take_while(|&at| raw.0[at].column > 1 && raw.text(at) != "#")
     };
-    if !raw.has(|text| text == "define") {
+    let macros = || raw.find(|text| text == "define").flat_map(body);
+    if !macros().any(|at| is_word(raw.text(at))) {
         return false;
     }
-    let analysis = Analysis::new(raw);
-    let mut macro_start = None;
-    let mut is_hidden = |at: usize| {
-        let (text, token) = (raw.text(at), &raw.0[at]);
-        // A line that carries a macro on is indented, or else stands outside all functions.
-        let has_ended = token.column == 1 || raw.before(at) == ";" && analysis.is_in_function(at);
-        macro_start = if text == "define" { Some(at) } else { macro_start.filter(|_| !has_ended) };
-        let is_step = matches!(text, "++" | "--");
-        match text {
-            "IncrementCounter" | "DecrementCounter" | "Consume" => true,
-            _ if !is_step && (!is_assignment(text) || is_initializer(raw, at)) => false,
-            _ => macro_start.is_some() || !is_statement(at),
-        }
+    let writes = |at: usize| {
+        matches!(raw.text(at), "++" | "--")
+            || (is_assignment(raw.text(at)) && !is_initializer(raw, at))
     };
-    analysis.has_function_with_value_and_effect() || raw.all().any(&mut is_hidden)
+    let mut open = Vec::new();
+    let gives_value = |at: usize| {
+        match raw.text(at) {
+            "(" | "[" => open.push(at),
+            ")" | "]" => _ = open.pop(),
+            "IncrementCounter" | "DecrementCounter" | "Consume" => return true,
+            _ => {}
+        }
+        let is_inside = || open.last().is_some_and(|&at| raw.before(at) != "for");
+        let is_assigned = || is_assignment(raw.before(object_start(raw, at).unwrap_or(at)));
+        writes(at) && (is_inside() || is_assigned() || is_assignment(raw.before(at)))
+    };
+    macros().any(writes)
+        || raw.all().any(gives_value)
+        || Analysis::new(raw).has_function_with_value_and_effect()
 }
 
 /// Whether some operands may clash.
@@ -117,7 +120,7 @@ pub fn mark_operands(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) -> Fal
         };
         let ranges: Option<Vec<_>> = operands.iter().map(|it| it.range()).collect();
         if let Some((whole, ranges)) = node.range().zip(ranges) {
-            order.mark(whole, &ranges)?;
+            order.mark(whole, &ranges, Shape::of(node).is_some_and(Shape::is_matrix))?;
         }
     }
     tokens.find(|text| text.starts_with("Interlocked")).try_for_each(|at| order.mark_atomic(at))
@@ -215,7 +218,7 @@ impl Order<'_> {
         let mut operands = arguments_of_call(tokens, name + 1);
         operands.truncate(if tokens.text(name).contains("Compare") { 3 } else { 2 });
         operands.reverse();
-        self.mark(name..end + 1, &operands)
+        self.mark(name..end + 1, &operands, false)
     }
 
     fn is_aggregate(&self, node: Node<'_>) -> bool {
@@ -226,7 +229,12 @@ impl Order<'_> {
     }
 
     /// The last operand that clashes can stay where it is.
-    fn mark(&mut self, whole: Range<usize>, operands: &[Range<usize>]) -> Fallible {
+    fn mark(
+        &mut self,
+        whole: Range<usize>,
+        operands: &[Range<usize>],
+        is_matrix: bool,
+    ) -> Fallible {
         if operands.len() < 2 {
             return Ok(());
         }
@@ -246,7 +254,7 @@ impl Order<'_> {
         for (rank, operand) in moved.into_iter().enumerate() {
             self.edits.wrap(operand, format!("{OPERAND} {rank}"), END);
         }
-        self.edits.wrap(whole, WHOLE, END);
+        self.edits.wrap(whole, if is_matrix { BOXED_WHOLE } else { WHOLE }, END);
         Ok(())
     }
 }
@@ -289,6 +297,7 @@ pub fn move_marked(tokens: &mut Tokens) {
     #[derive(Default)]
     struct Open {
         rank: Option<usize>,
+        is_boxed: bool,
         tokens: Vec<Token>,
         declarations: Vec<(usize, Vec<Token>)>,
     }
@@ -299,10 +308,14 @@ pub fn move_marked(tokens: &mut Tokens) {
             lex(text).into_iter().map(|it| Token { text: it.text, ..token.clone() }).collect()
         };
         match token.text.as_str() {
-            OPERAND | WHOLE => {
+            OPERAND | WHOLE | BOXED_WHOLE => {
                 let rank =
                     (token.text == OPERAND).then(|| rest.next()?.1.text.parse().ok()).flatten();
-                outer.push(std::mem::replace(&mut current, Open { rank, ..Open::default() }));
+                let is_boxed = token.text == BOXED_WHOLE;
+                outer.push(std::mem::replace(
+                    &mut current,
+                    Open { rank, is_boxed, ..Open::default() },
+                ));
             }
             END if !outer.is_empty() => {
                 let mut inner = std::mem::replace(&mut current, outer.pop().unwrap_or_default());
@@ -313,9 +326,13 @@ pub fn move_marked(tokens: &mut Tokens) {
                 } else {
                     inner.declarations.sort_by_key(|it| it.0);
                     let declarations = inner.declarations.into_iter().flat_map(|it| it.1).collect();
-                    current
-                        .tokens
-                        .extend([spell("({"), declarations, inner.tokens, spell(";})")].concat());
+                    let (open, close) = match inner.is_boxed {
+                        true => ("::hlsl::__boxed(", ");}).value"),
+                        false => ("", ";})"),
+                    };
+                    let whole =
+                        [spell("({"), declarations, spell(open), inner.tokens, spell(close)];
+                    current.tokens.extend(whole.concat());
                 }
             }
             _ => current.tokens.push(token),

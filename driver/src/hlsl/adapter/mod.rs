@@ -28,6 +28,7 @@ mod member_alignment;
 mod overloads;
 mod short_circuits;
 mod spellings;
+mod textures;
 mod thread_ids;
 mod types;
 mod vector_operands;
@@ -85,6 +86,7 @@ impl Adapted {
             host_constants::refuse_short_matrices(&it.tokens, options)
         })?;
         it.rewrite(|it, edits| {
+            textures::name_vectors_first(&it.tokens, edits);
             spellings::infinity(&it.tokens, edits);
             spellings::unsigned_types(&it.tokens, edits);
             it.keywords.renamed_buffers = spellings::rename_cbuffers(&it.tokens, edits);
@@ -104,6 +106,7 @@ impl Adapted {
         matrix_operators::call_functions(&self.tokens, tree, &mut edits);
         increments::add_one(&self.tokens, tree, &mut edits);
         overloads::avoid_truncation(&self.tokens, tree, &mut edits);
+        textures::load_by_subscript(&self.tokens, tree, &mut edits);
         let is_changed = !edits.is_empty();
         edits.apply(&mut self.tokens);
         is_changed
