@@ -55,7 +55,7 @@ class Shortening(Table):
         joint_tests(),
         offsets(),
         narrowing("emulated", dxil_target()),
-        narrowing("native", NATIVE),
+        narrowing("native", dxil_target(2, native_16_bit=True)),
         Case(
             "halves of 64 bits",
             ["i32", "i32"],

@@ -6,8 +6,8 @@
 target triple = "dxil-pc-shadermodel6.9-library"
 
 ; CHECK: call i1 @llvm.dx.isnan.f16(half %x)
-; EMULATED-DAG: and i32 %{{.*}}, 31744
-; EMULATED-DAG: and i32 %{{.*}}, 1023
+; EMULATED: and i32 %{{.*}}, 32767
+; EMULATED-NEXT: icmp ugt i32 %{{.*}}, 31744
 define i1 @f(i32 %word) {
   %bits = trunc i32 %word to i16
   %x = bitcast i16 %bits to half
