@@ -39,23 +39,39 @@ fn sources_share_clang_and_get_the_bytes_and_messages_of_single_runs() {
     ];
     folder.write("common.h", "RWBuffer<int> Out;\ncbuffer Frame { int count; };");
     for (name, outside, body) in sources {
-        let text = format!("#include \"common.h\"\n{outside}\n[numthreads(1, 1, 1)] void main() {{ {body} }}");
+        let text = format!(
+            "#include \"common.h\"\n{outside}\n[numthreads(1, 1, 1)] void main() {{ {body} }}"
+        );
         folder.write(format!("{name}.hlsl"), text);
     }
     let names = sources.map(|it| format!("{}.hlsl", it.0));
     let options = ["-Tcs_6_0", "-DSCALE=3", "-MD"];
-    let arguments = [&options[..], &names.each_ref().map(String::as_str), &["-o", "out/", "-j1"]].concat();
+    let arguments =
+        [&options[..], &names.each_ref().map(String::as_str), &["-o", "out/", "-j1"]].concat();
     let batch = folder.run(&arguments);
     assert!(batch.stderr.ends_with("1 of 8 files failed\n"), "{}", batch.stderr);
     for (name, ..) in sources {
         let (output, depfile) = (format!("out/{name}.dxil"), format!("out/{name}.d"));
         let made = (name != "bad").then(|| [&output, &depfile].map(|it| folder.read(it)));
-        let single = folder.run(&[&options[..], &[&format!("{name}.hlsl"), "-o", &output]].concat());
-        assert_eq!(made, (single.status == Some(0)).then(|| [&output, &depfile].map(|it| folder.read(it))), "{name}");
-        assert!(single.stderr.lines().filter(|it| !it.contains("clang 2")).all(|it| batch.stderr.contains(it)), "{name}");
+        let single =
+            folder.run(&[&options[..], &[&format!("{name}.hlsl"), "-o", &output]].concat());
+        assert_eq!(
+            made,
+            (single.status == Some(0)).then(|| [&output, &depfile].map(|it| folder.read(it))),
+            "{name}"
+        );
+        assert!(
+            single
+                .stderr
+                .lines()
+                .filter(|it| !it.contains("clang 2"))
+                .all(|it| batch.stderr.contains(it)),
+            "{name}"
+        );
     }
 
-    let log = folder.run(&[&options[..], &["plain.hlsl", "again.hlsl", "-o", "out/", "-j1", "-v"]].concat());
+    let log = folder
+        .run(&[&options[..], &["plain.hlsl", "again.hlsl", "-o", "out/", "-j1", "-v"]].concat());
     assert_eq!(log.stderr.matches("--driver-mode").count(), 1, "{}", log.stderr);
 }
 

@@ -50,9 +50,8 @@ impl Module {
     /// Copies the rounds of the innermost loops that ask to be unrolled and have a known count. The
     /// loops stay until their conditions are folded. Says whether there was one.
     pub fn peel_marked_loops(&mut self) -> bool {
-        self.view()
-            .definitions()
-            .fold(false, |found, function| llvm!(shim::peel_marked_loops(function.0.0)) || found)
+        let peeled = self.view().definitions().filter(|it| llvm!(shim::peel_marked_loops(it.0.0)));
+        peeled.count() > 0
     }
 
     /// LLVM's `early-cse`. In a long function it learns nothing from the way that a branch took.

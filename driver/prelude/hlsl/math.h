@@ -1,28 +1,52 @@
 // Functions of each component by itself.
 
-//: sin cos
-P_LIBM(sin) P_LIBM(cos)
+//: sin
+P_LIBM(sin)
+
+//: cos
+P_LIBM(cos)
 
 //: tan
 P_LIBM(tan)
 
-//: asin acos
-P_LIBM(asin) P_LIBM(acos)
+//: asin
+P_LIBM(asin)
 
-//: atan atan2
-P_LIBM(atan) P_MATH2(atan2, elementwise_atan2)
+//: acos
+P_LIBM(acos)
 
-//: sinh cosh tanh
-P_LIBM(sinh) P_LIBM(cosh) P_LIBM(tanh)
+//: atan
+P_LIBM(atan)
 
-//: degrees radians
-P_MATH1(degrees, hlsl_elementwise_degrees) P_MATH1(radians, hlsl_elementwise_radians)
+//: atan2
+P_MATH2(atan2, elementwise_atan2)
 
-//: exp log
-P_LIBM(exp) P_LIBM(log)
+//: sinh
+P_LIBM(sinh)
 
-//: exp2 log2
-P_LIBM(exp2) P_LIBM(log2)
+//: cosh
+P_LIBM(cosh)
+
+//: tanh
+P_LIBM(tanh)
+
+//: degrees
+P_MATH1(degrees, hlsl_elementwise_degrees)
+
+//: radians
+P_MATH1(radians, hlsl_elementwise_radians)
+
+//: exp
+P_LIBM(exp)
+
+//: log
+P_LIBM(log)
+
+//: exp2
+P_LIBM(exp2)
+
+//: log2
+P_LIBM(log2)
 
 //: log10
 P_LIBM(log10)
@@ -33,14 +57,23 @@ P_MATH2(pow, elementwise_pow)
 //: sqrt
 P_LIBM(sqrt)
 
-//: rsqrt rcp
-P_MATH1(rsqrt, hlsl_elementwise_rsqrt) P_REALS(P_UNARY, rcp, hlsl_elementwise_rcp) P_OTHERS1(rcp, real)
+//: rsqrt
+P_MATH1(rsqrt, hlsl_elementwise_rsqrt)
 
-//: floor ceil
-P_LIBM(floor) P_LIBM(ceil)
+//: rcp
+P_REALS(P_UNARY, rcp, hlsl_elementwise_rcp) P_OTHERS1(rcp, real)
 
-//: round trunc
-P_MATH1(round, elementwise_roundeven) P_LIBM(trunc)
+//: floor
+P_LIBM(floor)
+
+//: ceil
+P_LIBM(ceil)
+
+//: round
+P_MATH1(round, elementwise_roundeven)
+
+//: trunc
+P_LIBM(trunc)
 
 //: frac
 P_MATH1(frac, hlsl_elementwise_frac)
@@ -59,9 +92,11 @@ P_NUMBERS(P_GIVES, int, sign, hlsl_elementwise_sign) P_OTHERS1(sign, number)
 P_SIGNED(P_UNARY, abs, elementwise_abs) P_REALS(P_UNARY, abs, elementwise_abs)
 P_UNSIGNED(P_UNSIGNED_ABS) P_OTHERS1(abs, number)
 
-//: mad fma
-P_NUMBERS(P_TERNARY, mad, hlsl_mad) P_EACH(P_TERNARY, double, fma, elementwise_fma)
-P_OTHERS3(mad, number) P_OTHERS3(fma, double)
+//: mad
+P_NUMBERS(P_TERNARY, mad, hlsl_mad) P_OTHERS3(mad, number)
+
+//: fma
+P_EACH(P_TERNARY, double, fma, elementwise_fma) P_OTHERS3(fma, double)
 
 //: isinf isnan isfinite
 #define P_IS_FINITE(T, N, ...)                                                                \
@@ -70,10 +105,11 @@ P_FLOATS(P_GIVES, bool, isinf, hlsl_elementwise_isinf) P_OTHERS1(isinf, float)
 P_FLOATS(P_GIVES, bool, isnan, hlsl_elementwise_isnan) P_OTHERS1(isnan, float)
 P_FLOATS(P_IS_FINITE) P_OTHERS1(isfinite, float)
 
-//: min max
-P_INTEGERS(P_BINARY, min, elementwise_min) P_REALS(P_BINARY, min, elementwise_minnum)
-P_INTEGERS(P_BINARY, max, elementwise_max) P_REALS(P_BINARY, max, elementwise_maxnum)
-P_OTHERS2(min, number) P_OTHERS2(max, number)
+//: min
+P_INTEGERS(P_BINARY, min, elementwise_min) P_REALS(P_BINARY, min, elementwise_minnum) P_OTHERS2(min, number)
+
+//: max
+P_INTEGERS(P_BINARY, max, elementwise_max) P_REALS(P_BINARY, max, elementwise_maxnum) P_OTHERS2(max, number)
 
 //: clamp
 P_NUMBERS(P_TERNARY, clamp, hlsl_elementwise_clamp) P_OTHERS3(clamp, number)

@@ -1,7 +1,8 @@
-//! The HLSL library that is built in. Reading all of it takes clang twice as long as the rest of
-//! its work on a small shader, so a shader gets the sections that it names.
+//! The HLSL library that is built in. Reading all of it takes clang many times as long as the rest
+//! of its work on a small shader, so a shader gets the sections and the types that it names.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 const FRAME: &str = include_str!("../../prelude/hlsl.h");
 const PARTS: [&str; 6] = [
@@ -14,44 +15,105 @@ const PARTS: [&str; 6] = [
 ];
 const HEADING: &str = "//: ";
 
+/// In the frame, what follows this line serves only the sections.
+const SUPPORT_HEADING: &str = "// ---- Overload sets";
+/// The scalars whose vectors the overload sets name by pasting.
+const OVERLOADED: [&str; 10] = [
+    "bool", "half", "float", "double", "int", "uint", "int16_t", "uint16_t", "int64_t", "uint64_t",
+];
+
+static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(sections);
+
 #[derive(Default)]
 struct Section {
     names: Vec<&'static str>,
     text: String,
+    /// The words of its code.
+    words: HashSet<&'static str>,
 }
 
 pub fn whole() -> String {
-    framed(&PARTS.join("\n"))
+    framed(&PARTS.join("\n"), true)
 }
 
 /// The sections that declare one of a source's words, and those that they need.
 pub fn lean<'a>(source: impl Iterator<Item = &'a str>) -> String {
-    let sections = sections();
-    let mut wanted: HashSet<_> = source.collect();
+    let mut wanted: HashSet<_> = source.filter(|word| super::tokens::is_word(word)).collect();
+    let has_matrices = wanted
+        .iter()
+        .any(|word| word.contains("matrix") || shape_of(word).is_some_and(|it| it.2.is_some()));
+    let mut needs_support = wanted.iter().any(|word| word.starts_with("__"));
     let mut kept = Vec::new();
     // A section needs only earlier ones.
-    for section in sections.iter().rev() {
+    for section in SECTIONS.iter().rev() {
         let is_wanted = |name: &&str| match name.strip_suffix('*') {
             Some(prefix) => wanted.iter().any(|word| word.starts_with(prefix)),
             None => wanted.contains(name),
         };
         if section.names.iter().any(is_wanted) {
-            wanted.extend(
-                section.text.lines().filter(|line| !line.starts_with("//")).flat_map(words),
-            );
+            wanted.extend(&section.words);
+            needs_support |= !section.words.contains("P_SHAPES");
             kept.insert(0, section.text.as_str());
         }
     }
-    framed(&kept.concat())
+    if !has_matrices {
+        kept.insert(0, "#undef P_MATRIX\n#define P_MATRIX(...)\n");
+    }
+    let mut shapes: Vec<_> = wanted.iter().filter_map(|word| shape_of(word)).collect();
+    for scalar in OVERLOADED.into_iter().filter(|_| needs_support) {
+        shapes.extend(['2', '3', '4'].map(|lanes| (scalar, lanes, None)));
+    }
+    shapes.sort_unstable();
+    shapes.dedup();
+    with_only(&shapes, &framed(&kept.concat(), needs_support))
+}
+
+/// A scalar's name, and the digits of a vector's lanes, or of a matrix's rows and columns.
+type Shape<'a> = (&'a str, char, Option<char>);
+
+fn shape_of(word: &str) -> Option<Shape<'_>> {
+    let split = |word: &str| {
+        word.chars()
+            .next_back()
+            .filter(|last| ('1'..='4').contains(last))
+            .map(|last| (word.len() - 1, last))
+    };
+    let (end, last) = split(word)?;
+    Some(match word[..end].strip_suffix('x').and_then(split) {
+        Some((end, rows)) => (&word[..end], rows, Some(last)),
+        None => (&word[..end], last, None),
+    })
+}
+
+/// Replaces each line that declares all twenty shapes of some scalars.
+fn with_only(shapes: &[Shape<'_>], prelude: &str) -> String {
+    let declare = |&(scalar, rows, columns): &Shape<'_>| match columns {
+        Some(columns) => {
+            format!("typedef matrix<{scalar}, {rows}, {columns}> {scalar}{rows}x{columns}; ")
+        }
+        None => format!("typedef vector<{scalar}, {rows}> {scalar}{rows}; "),
+    };
+    let replace = |line: &str| match line.starts_with("P_SHAPES(") {
+        true => shapes
+            .iter()
+            .filter(|it| words(line).any(|word| word == it.0))
+            .map(declare)
+            .chain(["\n".into()])
+            .collect(),
+        false => line.to_owned(),
+    };
+    prelude.split_inclusive('\n').map(replace).collect()
 }
 
 /// The frame, with `body` in the place of its `#include` lines. No macro of ours outlives it.
-fn framed(body: &str) -> String {
+fn framed(body: &str, has_support: bool) -> String {
     let is_include = |line: &&str| line.starts_with("#include");
+    let is_end =
+        |line: &&str| is_include(line) || (!has_support && line.starts_with(SUPPORT_HEADING));
     let lines = || FRAME.split_inclusive('\n');
     let after = lines().skip_while(|line| !is_include(line)).skip_while(is_include);
     let text: String =
-        lines().take_while(|line| !is_include(line)).chain([body]).chain(after).collect();
+        lines().take_while(|line| !is_end(line)).chain([body]).chain(after).collect();
     let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define P_")?).next());
     let undefines: String = macros.map(|name| format!("#undef P_{name}\n")).collect();
     text + &undefines
@@ -66,7 +128,10 @@ fn sections() -> Vec<Section> {
         }
         match (sections.last_mut(), names) {
             (Some(section), Some(names)) => section.names.extend(names.split_whitespace()),
-            (Some(section), None) => section.text += line,
+            (Some(section), None) => {
+                section.text += line;
+                section.words.extend(words(line).filter(|_| !line.starts_with("//")));
+            }
             (None, _) => {}
         }
     }
@@ -105,5 +170,11 @@ mod tests {
     fn a_lean_prelude_has_only_what_is_needed() {
         let prelude = lean(["distance"].into_iter());
         assert!(prelude.contains("P_LIBM(sqrt)") && !prelude.contains("P_LIBM(tan)"));
+        let prelude = lean(["min16int2x3", "float4"].into_iter());
+        assert!(
+            prelude.contains("<min16int, 2, 3> min16int2x3;")
+                && prelude.contains("<float, 4> float4;")
+        );
+        assert!(!prelude.contains("float3") && !prelude.contains("__common"));
     }
 }

@@ -135,14 +135,9 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
 
     let (first, list) = (requests[0], IncludeList::new()?);
     let mut clang = clang::command(first.options, &first.run.front_end);
-    clang.args(
-        first
-            .run
-            .tokens
-            .is_none()
-            .then(|| clang::source_arguments(first.options, &list))
-            .unwrap_or_default(),
-    );
+    if first.run.tokens.is_none() {
+        clang.args(clang::source_arguments(first.options, &list));
+    }
     // The driver would start a front end for each input, and name one output for all.
     clang
         .arg("-fsyntax-only")

@@ -233,15 +233,27 @@ impl<'a> Source<'a> {
         if adapter::may_be_needed(&tokens, self.options) {
             return Ok(None);
         }
-        let shows_all = !tokens.has(|text| text == "include") && self.options.front_end.is_empty();
+        let mut shows_all =
+            !tokens.has(|text| text == "include") && self.options.front_end.is_empty();
+        let add_included = |tokens: &mut Tokens| {
+            let included = self.included_files();
+            included
+                .iter()
+                .filter_map(|path| read_plain_file(path))
+                .for_each(|text| tokens.0.extend(lex(&text)));
+            !included.is_empty() && adapter::may_be_needed(tokens, self.options)
+        };
+        // Where clang's start is shared, asking it for the includes costs less than the whole prelude.
+        if !shows_all && self.replay.borrow().is_some() {
+            shows_all = self.run_on_source("", &["-E"])?.status.success();
+            if shows_all && add_included(&mut tokens) {
+                return Ok(None);
+            }
+        }
         let prelude = if shows_all { prelude::lean(tokens.texts()) } else { prelude::whole() };
         let lines = if has_lines { &LINE_TABLES[..] } else { &[] };
         let output = self.run_on_source(&prelude, &[&["-emit-llvm-bc"], lines].concat())?;
-        let included = self.included_files();
-        for text in included.iter().filter_map(|path| read_plain_file(path)) {
-            tokens.0.extend(lex(&text));
-        }
-        let is_needed = !included.is_empty() && adapter::may_be_needed(&tokens, self.options);
+        let is_needed = !shows_all && add_included(&mut tokens);
         Ok((!is_needed && self.is_sound(&output)).then_some(output))
     }
 

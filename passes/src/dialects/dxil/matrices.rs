@@ -85,7 +85,7 @@ impl<'a, 'b> Variable<'a, 'b> {
     /// The member that an `extractvalue` or an `insertvalue` names.
     fn member(&self, instruction: Value<'a>) -> Value<'a> {
         let path: Vec<_> =
-            [0].iter().chain(&instruction.indices()[..]).map(|&it| self.b.word(it)).collect();
+            [0].iter().chain(instruction.indices()).map(|&it| self.b.word(it)).collect();
         self.b.in_bounds_gep(self.ty, self.pointer, &path)
     }
 
