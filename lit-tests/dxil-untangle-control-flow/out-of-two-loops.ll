@@ -10,56 +10,54 @@
 ; CHECK-NEXT:   br label %[[V2:.*]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[V1:.*]]:
-; CHECK-NEXT:   br label %[[V2]]
+; CHECK-NEXT:   br label %[[V2]]{{$}}
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[V2]]:
-; CHECK-NEXT:   [[V3:%.*]] = phi i32 [ [[V15:%.*]], %[[V14:.*]] ], [ 1, %[[V0]] ], [ 5, %[[V1]] ]
-; CHECK-NEXT:   [[V4:%.*]] = phi i32 [ [[V11:%.*]], %[[V14]] ], [ poison, %[[V0]] ], [ -1, %[[V1]] ]
-; CHECK-NEXT:   [[V5:%.*]] = phi i32 [ poison, %[[V14]] ], [ [[NEXT_ROW:%.*]], %[[V0]] ], [ poison, %[[V1]] ]
-; CHECK-NEXT:   [[V6:%.*]] = icmp eq i32 [[V3]], 1
-; CHECK-NEXT:   br i1 [[V6]], label %[[ROWS]], label %[[DONE:.*]]
+; CHECK-NEXT:   [[V3:%.*]] = phi i32 [ [[V13:%.*]], %[[V12:.*]] ], [ 1, %[[V0]] ], [ 5, %[[V1]] ]
+; CHECK-NEXT:   [[V4:%.*]] = phi i32 [ [[V10:%.*]], %[[V12]] ], [ [[NEXT_ROW:%.*]], %[[V0]] ], [ -1, %[[V1]] ]
+; CHECK-NEXT:   [[V5:%.*]] = icmp eq i32 [[V3]], 1{{$}}
+; CHECK-NEXT:   br i1 [[V5]], label %[[ROWS]], label %[[DONE:.*]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[ROWS]]:
-; CHECK-NEXT:   [[ROW:%.*]] = phi i32 [ 0, %[[ENTRY]] ], [ [[V5]], %[[V2]] ]
+; CHECK-NEXT:   [[ROW:%.*]] = phi i32 [ 0, %[[ENTRY]] ], [ [[V4]], %[[V2]] ]
 ; CHECK-NEXT:   br label %[[COLUMNS:.*]]
 ; CHECK-EMPTY:
+; CHECK-NEXT: [[V6:.*]]:
+; CHECK-NEXT:   br label %[[V8:.*]]
+; CHECK-EMPTY:
 ; CHECK-NEXT: [[V7:.*]]:
-; CHECK-NEXT:   br label %[[V9:.*]]
+; CHECK-NEXT:   br label %[[V8]]{{$}}
 ; CHECK-EMPTY:
-; CHECK-NEXT: [[V8:.*]]:
-; CHECK-NEXT:   br label %[[V9]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[V9]]:
-; CHECK-NEXT:   [[V10:%.*]] = phi i32 [ 5, %[[COLUMNS]] ], [ 2, %[[V7]] ], [ 4, %[[V8]] ]
-; CHECK-NEXT:   [[V11]] = phi i32 [ [[ROW]], %[[COLUMNS]] ], [ poison, %[[V7]] ], [ poison, %[[V8]] ]
-; CHECK-NEXT:   [[V12:%.*]] = phi i32 [ poison, %[[COLUMNS]] ], [ [[NEXT_COLUMN:%.*]], %[[V7]] ], [ poison, %[[V8]] ]
-; CHECK-NEXT:   [[V13:%.*]] = icmp eq i32 [[V10]], 2
-; CHECK-NEXT:   br i1 [[V13]], label %[[COLUMNS]], label %[[V14]]
+; CHECK-NEXT: [[V8]]:
+; CHECK-NEXT:   [[V9:%.*]] = phi i32 [ 5, %[[COLUMNS]] ], [ 2, %[[V6]] ], [ 4, %[[V7]] ]
+; CHECK-NEXT:   [[V10]] = phi i32 [ [[ROW]], %[[COLUMNS]] ], [ [[NEXT_COLUMN:%.*]], %[[V6]] ], [ poison, %[[V7]] ]
+; CHECK-NEXT:   [[V11:%.*]] = icmp eq i32 [[V9]], 2{{$}}
+; CHECK-NEXT:   br i1 [[V11]], label %[[COLUMNS]], label %[[V12]]{{$}}
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[COLUMNS]]:
-; CHECK-NEXT:   [[COLUMN:%.*]] = phi i32 [ 0, %[[ROWS]] ], [ [[V12]], %[[V9]] ]
-; CHECK-NEXT:   [[PRODUCT:%.*]] = mul i32 [[ROW]], [[COLUMN]]
-; CHECK-NEXT:   [[IS_FOUND:%.*]] = icmp eq i32 [[PRODUCT]], [[WANTED]]
-; CHECK-NEXT:   br i1 [[IS_FOUND]], label %[[V9]], label %[[MISSED:.*]]
+; CHECK-NEXT:   [[COLUMN:%.*]] = phi i32 [ 0, %[[ROWS]] ], [ [[V10]], %[[V8]] ]
+; CHECK-NEXT:   [[PRODUCT:%.*]] = mul i32 [[ROW]], [[COLUMN]]{{$}}
+; CHECK-NEXT:   [[IS_FOUND:%.*]] = icmp eq i32 [[PRODUCT]], [[WANTED]]{{$}}
+; CHECK-NEXT:   br i1 [[IS_FOUND]], label %[[V8]], label %[[MISSED:.*]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[MISSED]]:
-; CHECK-NEXT:   [[NEXT_COLUMN]] = add i32 [[COLUMN]], 1
-; CHECK-NEXT:   [[MORE_COLUMNS:%.*]] = icmp ult i32 [[NEXT_COLUMN]], 9
-; CHECK-NEXT:   br i1 [[MORE_COLUMNS]], label %[[V7]], label %[[V8]]
+; CHECK-NEXT:   [[NEXT_COLUMN]] = add i32 [[COLUMN]], 1{{$}}
+; CHECK-NEXT:   [[MORE_COLUMNS:%.*]] = icmp ult i32 [[NEXT_COLUMN]], 9{{$}}
+; CHECK-NEXT:   br i1 [[MORE_COLUMNS]], label %[[V6]], label %[[V7]]{{$}}
 ; CHECK-EMPTY:
-; CHECK-NEXT: [[V14]]:
-; CHECK-NEXT:   [[V15]] = phi i32 [ [[V10]], %[[V9]] ]
-; CHECK-NEXT:   [[V16:%.*]] = icmp eq i32 [[V15]], 4
-; CHECK-NEXT:   br i1 [[V16]], label %[[ROW_DONE:.*]], label %[[V2]]
+; CHECK-NEXT: [[V12]]:
+; CHECK-NEXT:   [[V13]] = phi i32 [ [[V9]], %[[V8]] ]
+; CHECK-NEXT:   [[V14:%.*]] = icmp eq i32 [[V13]], 4{{$}}
+; CHECK-NEXT:   br i1 [[V14]], label %[[ROW_DONE:.*]], label %[[V2]]{{$}}
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[ROW_DONE]]:
-; CHECK-NEXT:   [[NEXT_ROW]] = add i32 [[ROW]], 1
-; CHECK-NEXT:   [[MORE_ROWS:%.*]] = icmp ult i32 [[NEXT_ROW]], 9
-; CHECK-NEXT:   br i1 [[MORE_ROWS]], label %[[V0]], label %[[V1]]
+; CHECK-NEXT:   [[NEXT_ROW]] = add i32 [[ROW]], 1{{$}}
+; CHECK-NEXT:   [[MORE_ROWS:%.*]] = icmp ult i32 [[NEXT_ROW]], 9{{$}}
+; CHECK-NEXT:   br i1 [[MORE_ROWS]], label %[[V0]], label %[[V1]]{{$}}
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[DONE]]:
 ; CHECK-NEXT:   [[RESULT:%.*]] = phi i32 [ [[V4]], %[[V2]] ]
-; CHECK-NEXT:   ret i32 [[RESULT]]
+; CHECK-NEXT:   ret i32 [[RESULT]]{{$}}
 ; CHECK-NEXT: }
 define i32 @search(i32 %wanted) {
 entry:
