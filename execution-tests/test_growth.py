@@ -31,6 +31,11 @@ class Growth(unittest.TestCase):
                 validate(once)
                 self.assertLessEqual(tenfold.stat().st_size, 12 * once.stat().st_size)
 
+    def test_phis_of_many_locals_at_many_joins_have_a_budget(self) -> None:
+        texts = (run(DXIL_OPT, *self.arguments("locals-across-cases", count), "-S") for count in (100, 1000))
+        once, tenfold = (text.count("], [ ") for text in texts)
+        self.assertLessEqual(tenfold, 12 * once)
+
     def test_each_entry_point_of_a_library_binds_only_its_own_resources(self) -> None:
         passes = "dxil-adapt-clang,dxil-finalize-linkage,dxil-strip-hints,dxil-inline"
         text = run(DXIL_OPT, *self.arguments("entry-points", 40), "-S", f"-passes={passes}")

@@ -80,8 +80,34 @@ def many_cases(count: int) -> Case:
     return Case("calls in many cases", ["i32"], body, half)
 
 
+def registers(count: int) -> Case:
+    """An interpreter whose locals would need more phis than the budget allows."""
+    every = range(count)
+    body = "".join(f"%r{n} = alloca i32\nstore i32 {n}, ptr %r{n}\n" for n in every)
+    body += f"""br label %turn
+        turn:
+        %step = phi i32 [0, %entry], [%next, %merge]
+        %code = phi i32 [%a, %entry], [%mixed, %merge]
+        %n = urem i32 %code, {count}
+        switch i32 %n, label %merge [{" ".join(f"i32 {n}, label %c{n}" for n in every)}]\n"""
+    for n in every:
+        body += f"c{n}:\n%v{n} = load i32, ptr %r{n * 7 % count}\n%w{n} = add i32 %v{n}, %code\n"
+        body += f"store i32 %w{n}, ptr %r{n}\nbr label %merge\n"
+    body += """merge:
+        %mixed = mul i32 %code, 69069
+        %next = add i32 %step, 1
+        %more = icmp ult i32 %next, 40
+        br i1 %more, label %turn, label %end
+        end:\n"""
+    return Case("an interpreter's registers", ["i32"], body + "".join(f"i32 <- load i32, ptr %r{n}\n" for n in every))
+
+
 class LongFunctions(Table):
-    cases = (*(wander(seed, *size) for seed in range(3) for size in ((12, 4), (100, 3), (100, 60))), many_cases(300))
+    cases = (
+        *(wander(seed, *size) for seed in range(3) for size in ((12, 4), (100, 3), (100, 60))),
+        many_cases(300),
+        registers(150),
+    )
 
 
 class ManyLoops(test_hlsl.HlslCase):

@@ -136,7 +136,9 @@ def one_condition(count: int) -> str:
 
 @shape()
 def conjunction(count: int) -> str:
-    tests = lines(count, lambda n: f"t{n}:\n%k{n} = mul i32 %x0, {n + 2}\n{fork(f't{n}', f'%k{n}', n, f't{n + 1}', 'end')}")
+    tests = lines(
+        count, lambda n: f"t{n}:\n%k{n} = mul i32 %x0, {n + 2}\n{fork(f't{n}', f'%k{n}', n, f't{n + 1}', 'end')}"
+    )
     return shader(f"br label %t0\n{tests}t{count}:\n{effect('%v', '1')}br label %end\nend:\n%result = add i32 %x0, 1")
 
 
@@ -262,7 +264,8 @@ def nested_loops(count: int) -> str:
 
 @shape()
 def computed_gotos(count: int) -> str:
-    table = f"@labels = internal constant [{count} x ptr] [{lines(count, lambda n: f'ptr blockaddress(@main, %c{n})', ', ')}]"
+    labels = lines(count, lambda n: f"ptr blockaddress(@main, %c{n})", ", ")
+    table = f"@labels = internal constant [{count} x ptr] [{labels}]"
     return shader(
         f"br label %turn\nturn:\n%code = phi i32 [%x0, %entry]{lines(count, lambda n: f', [%v{n}, %c{n}]', '')}"
         "%at = getelementptr ptr, ptr @labels, i32 %code\n%to = load ptr, ptr %at\n"

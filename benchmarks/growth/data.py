@@ -50,7 +50,9 @@ def copied_structs(count: int) -> str:
 def unset_locals_in_a_loop(count: int) -> str:
     steps = lines(count, lambda n: guarded(n, f"store i32 %y{n}, ptr %v{n}", f"%x{n + 1} = load i32, ptr %v{n}"))
     again = fork("again", f"%x{count}", 3, "turn", "end")
-    return shader(f"{lines(count, lambda n: f'%v{n} = alloca i32')}br label %turn\nturn:\n{steps}{again}end:\n{last(count)}")
+    return shader(
+        f"{lines(count, lambda n: f'%v{n} = alloca i32')}br label %turn\nturn:\n{steps}{again}end:\n{last(count)}"
+    )
 
 
 @shape()
@@ -89,7 +91,9 @@ def wide_struct(count: int) -> str:
             f"%x{n + 1} = load i32, ptr %f{n}\nstore i32 %x{n}, ptr %f{n}"
         )
 
-    outside = f"%wide = type {{{lines(count, lambda n: 'i32', ', ')}}}\n@both = internal global [2 x %wide] zeroinitializer"
+    outside = (
+        f"%wide = type {{{lines(count, lambda n: 'i32', ', ')}}}\n@both = internal global [2 x %wide] zeroinitializer"
+    )
     return shader(lines(count, step) + last(count), outside)
 
 
@@ -138,7 +142,9 @@ def stored_pointers(count: int) -> str:
 @shape()
 def choice_of_buffers(count: int) -> str:
     def step(n: int) -> str:
-        return f"{bind(f'b{n}', n + 1)}%is{n} = icmp eq i32 %x0, {n}\n%p{n + 1} = select i1 %is{n}, ptr %b{n}, ptr %p{n}"
+        return (
+            f"{bind(f'b{n}', n + 1)}%is{n} = icmp eq i32 %x0, {n}\n%p{n + 1} = select i1 %is{n}, ptr %b{n}, ptr %p{n}"
+        )
 
     return shader(f"%p0 = getelementptr i32, ptr %out, i32 0\n{lines(count, step)}%result = load i32, ptr %p{count}")
 
@@ -178,7 +184,9 @@ def vector_by_lanes(count: int) -> str:
 @shape()
 def neighbouring_stores(count: int) -> str:
     def step(n: int) -> str:
-        return f"%p{n} = getelementptr i32, ptr %out, i32 {n}\n%x{n + 1} = mul i32 %x{n}, %id\nstore i32 %x{n}, ptr %p{n}"
+        return (
+            f"%p{n} = getelementptr i32, ptr %out, i32 {n}\n%x{n + 1} = mul i32 %x{n}, %id\nstore i32 %x{n}, ptr %p{n}"
+        )
 
     return shader(lines(count, step) + last(count)).replace("i32, 1, 0)", "i8, 1, 0)")
 
@@ -206,3 +214,19 @@ def aliases(count: int) -> str:
 
     steps = lines(count, lambda n: f"%k{n} = load i32, ptr @a{n}\n%x{n + 1} = udiv i32 %k{n}, %x{n}")
     return shader(steps + last(count), lines(count, define))
+
+
+@shape()
+def locals_across_cases(count: int) -> str:
+    """An interpreter in which each case changes another local."""
+
+    def case(n: int) -> str:
+        return f"c{n}:\n%a{n} = load i32, ptr %v{n // 2}\n{effect(f'%b{n}', f'%a{n}')}store i32 %b{n}, ptr %v{n}"
+
+    return shader(
+        lines(count, lambda n: f"%v{n} = alloca i32\nstore i32 {n}, ptr %v{n}")
+        + f"br label %turn\nturn:\n{effect('%code', '1')}"
+        + f"switch i32 %code, label %end [{lines(count, lambda n: f'i32 {n}, label %c{n}')}]\n"
+        + lines(count, lambda n: f"{case(n)}\nbr label %turn")
+        + "end:\n%result = load i32, ptr %v0"
+    )

@@ -28,7 +28,7 @@ class Costs(NamedTuple):
 
 class Row(NamedTuple):
     name: str
-    count: int
+    smaller: int
     ratios: Costs
 
 
@@ -70,7 +70,7 @@ def measure(program: str, name: str, size: int = SIZE) -> Row:
 
 def table(rows: list[Row]) -> str:
     def line(row: Row) -> str:
-        return f"| {row.name} | {row.count}, {10 * row.count} | {' | '.join(f'{it:.1f}' for it in row.ratios)} |"
+        return f"| {row.name} | {row.smaller}, {10 * row.smaller} | {' | '.join(f'{it:.1f}' for it in row.ratios)} |"
 
     return "\n".join(["| Shape | Sizes | Instructions | Memory | Output |", "|---|---|--:|--:|--:|", *map(line, rows)])
 

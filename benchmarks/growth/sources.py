@@ -101,7 +101,8 @@ def kernel_builtins(count: int) -> str:
 def kernel_branches(count: int) -> str:
     def step(n: int) -> str:
         return (
-            f"%at{n} = getelementptr i32, ptr addrspace(1) %p, i32 %x{n}\n%x{n + 1} = load i32, ptr addrspace(1) %at{n}\n"
+            f"%at{n} = getelementptr i32, ptr addrspace(1) %p, i32 %x{n}\n"
+            f"%x{n + 1} = load i32, ptr addrspace(1) %at{n}\n"
             f"{fork(f'b{n}', f'%x{n + 1}', n, f'a{n}', f'b{n}')}"
             f"a{n}:\nstore i32 {n}, ptr addrspace(1) %at{n}\nbr label %b{n}\nb{n}:"
         )

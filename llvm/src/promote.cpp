@@ -1,6 +1,9 @@
 // Turns plain allocas into values. For each alloca, LLVM's mem2reg visits all the blocks below its
 // stores, and SSAUpdater all those in which it lives. Both are quadratic in a long function. Here
 // an alloca costs only as much as its accesses and its phis.
+//
+// The phis themselves are quadratic where many locals live across many joins, as in an interpreter.
+// So they have a budget, past which numbers stay in memory.
 
 #include "llvm-c/Core.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -15,6 +18,10 @@
 using namespace llvm;
 
 namespace {
+
+// In operands of phis: what a function may have for each instruction, and what an alloca may add for
+// each access once that is spent.
+constexpr int64_t OperandsPerInstruction = 8, OperandsPerAccess = 16;
 
 using Node = const DomTreeNode *;
 
@@ -117,6 +124,7 @@ class Promotion {
 
   const DominatorTree &Tree;
   Node Start;
+  int64_t Allowance;
   SmallVector<Mark, 8> Marks;
   // From each of these numbers in the tree on, the nearest dominator that has a mark.
   SmallVector<std::pair<unsigned, Mark *>, 16> Nearest;
@@ -128,9 +136,10 @@ class Promotion {
     for (size_t Index = 0; Index < Marks.size(); Index++)
       Indices[Marks[Index].Block] = Index;
     SmallVector<Node> Found;
-    for (size_t Index = 0; Index < Marks.size(); Index++, Found.clear()) {
+    for (size_t Index = 0; Index < Marks.size() && !isTooCostly(); Index++, Found.clear()) {
       if (Marks[Index].Block != Start)
         All.take(Marks[Index].Block, Found);
+      Cost += Found.size();
       for (Node Join : Found)
         if (Join != Start && dominates(Start, Join)) {
           auto [Known, IsNew] = Indices.try_emplace(Join, Marks.size());
@@ -186,10 +195,13 @@ class Promotion {
 public:
   // Whether a load may see what the alloca held before `Start`.
   bool ReadsEarlierValue = false;
+  // The edges that were looked at.
+  int64_t Cost = 0;
 
   // The accesses of each block are together and in order.
-  Promotion(const DominatorTree &Tree, Frontiers &All, Node Start, ArrayRef<Instruction *> Accesses)
-      : Tree(Tree), Start(Start) {
+  Promotion(const DominatorTree &Tree, Frontiers &All, Node Start, ArrayRef<Instruction *> Accesses,
+            int64_t Allowance)
+      : Tree(Tree), Start(Start), Allowance(Allowance) {
     for (Instruction *Access : Accesses) {
       bool IsMarked = !Marks.empty() && Marks.back().Block->getBlock() == Access->getParent();
       auto *Store = dyn_cast<StoreInst>(Access);
@@ -206,9 +218,15 @@ public:
       if (!From.Store)
         need(From = atStart(Tree[Load->getParent()]));
     for (size_t Index = 0; Index < Needed.size(); Index++)
-      for (BasicBlock *From : predecessors(Needed[Index]->Block->getBlock()))
+      for (BasicBlock *From : predecessors(Needed[Index]->Block->getBlock())) {
+        if (++Cost > Allowance)
+          return;
         need(atEnd(Tree[From]));
+      }
   }
+
+  // Then the plan is not whole.
+  bool isTooCostly() const { return Cost > Allowance; }
 
   void replaceLoads(AllocaInst *Alloca) {
     Type *Ty = Alloca->getAllocatedType();
@@ -258,24 +276,31 @@ DenseMap<Node, Node> findBlocksBeforeCycles(Function &F, const DominatorTree &Tr
 
 } // namespace
 
-// The function has no unreachable block. Says whether it had a plain alloca.
-extern "C" bool shim_promote_allocas(LLVMValueRef Fn) {
+struct PromotionReport {
+  bool HasPromoted, HasDeclined;
+};
+
+// The function has no unreachable block. Only sets flags of the report.
+extern "C" void shim_promote_allocas(LLVMValueRef Fn, PromotionReport *Report) {
   Function &F = *unwrap<Function>(Fn);
   MapVector<Value *, SmallVector<Instruction *, 4>> Allocas;
   for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I); Alloca && isPlain(Alloca))
       Allocas[Alloca];
   if (Allocas.empty())
-    return false;
+    return;
 
   DominatorTree Tree(F);
   Tree.updateDFSNumbers();
   SmallVector<Node> Preorder(depth_first(Tree.getRootNode()));
+  int64_t Budget = 0;
   for (Node Block : Preorder)
-    for (Instruction &I : *Block->getBlock())
+    for (Instruction &I : *Block->getBlock()) {
+      Budget += isa<PHINode>(I) ? -int64_t(I.getNumOperands()) : OperandsPerInstruction;
       if (Value *Pointer = getLoadStorePointerOperand(&I))
         if (auto *Row = Allocas.find(Pointer); Row != Allocas.end())
           Row->second.push_back(&I);
+    }
 
   Frontiers All(Tree, Preorder);
   DenseMap<Node, Node> BeforeCycles = findBlocksBeforeCycles(F, Tree, Preorder);
@@ -285,16 +310,26 @@ extern "C" bool shim_promote_allocas(LLVMValueRef Fn) {
       Node Start = Tree[Accesses.front()->getParent()];
       for (Node Last = Tree[Accesses.back()->getParent()]; !dominates(Start, Last);)
         Start = Start->getIDom();
-      Promotion Near(Tree, All, Start, Accesses);
+      // A pointer or a handle in memory may be refused later.
+      Type *Scalar = Alloca->getAllocatedType()->getScalarType();
+      int64_t Own = OperandsPerAccess * Accesses.size();
+      int64_t Allowance = Scalar->isIntegerTy() || Scalar->isFloatingPointTy()
+                              ? Own + std::max<int64_t>(Budget, 0)
+                              : INT64_MAX;
+      std::optional<Promotion> Plan(std::in_place, Tree, All, Start, Accesses, Allowance);
       // In a cycle, the earlier value is that of the last round.
-      if (Node Before = Near.ReadsEarlierValue ? BeforeCycles.lookup(Start) : nullptr)
-        Promotion(Tree, All, Before, Accesses).replaceLoads(Alloca);
-      else
-        Near.replaceLoads(Alloca);
+      if (Node Before = Plan->ReadsEarlierValue ? BeforeCycles.lookup(Start) : nullptr)
+        Plan.emplace(Tree, All, Before, Accesses, Allowance);
+      Budget -= std::max<int64_t>(Plan->Cost - Own, 0);
+      if (Plan->isTooCostly()) {
+        Report->HasDeclined = true;
+        continue;
+      }
+      Plan->replaceLoads(Alloca);
     }
     for (Instruction *Access : Accesses)
       Access->eraseFromParent();
     Alloca->eraseFromParent();
+    Report->HasPromoted = true;
   }
-  return true;
 }

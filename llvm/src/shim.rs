@@ -21,6 +21,13 @@ pub struct BlockReport {
     pub heads_endless_loop: bool,
 }
 
+#[repr(C)]
+#[derive(Default)]
+pub struct PromotionReport {
+    pub has_promoted: bool,
+    pub has_declined: bool,
+}
+
 /// Takes the state, the triple and the data layout, and gives the layout to use.
 type ChooseLayout =
     unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char) -> *const c_char;
@@ -83,7 +90,7 @@ declare! {
     pub fn copy_linkage(to: LLVMValueRef, from: LLVMValueRef);
     pub fn delete_body(function: LLVMValueRef);
     pub fn remove_unreachable_blocks(function: LLVMValueRef);
-    pub fn promote_allocas(function: LLVMValueRef) -> bool;
+    pub fn promote_allocas(function: LLVMValueRef, report: &mut PromotionReport);
     pub fn peel_marked_loops(function: LLVMValueRef) -> bool;
     pub fn share_equal_values(module: LLVMModuleRef);
     pub fn simplify_branches(module: LLVMModuleRef);

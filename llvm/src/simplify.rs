@@ -3,7 +3,7 @@
 use std::sync::{PoisonError, RwLock};
 
 use crate::diagnostic::Outcome;
-use crate::{Module, shim};
+use crate::{Function, Inst, Module, Value, shim};
 
 /// Whoever runs LLVM's passes reads its options, which all threads share.
 pub(crate) static OPTIONS: RwLock<()> = RwLock::new(());
@@ -15,36 +15,52 @@ impl Module {
         self.wrap_token_like_phis();
     }
 
-    /// Says whether there was a plain one.
-    fn promote_allocas(&mut self) -> bool {
-        self.view().definitions().fold(false, |found, function| {
+    fn promote_allocas(&mut self) -> shim::PromotionReport {
+        let mut report = shim::PromotionReport::default();
+        for function in self.view().definitions() {
             llvm!(shim::remove_unreachable_blocks(function.0.0));
-            llvm!(shim::promote_allocas(function.0.0)) || found
-        })
+            llvm!(shim::promote_allocas(function.0.0, &mut report));
+        }
+        report
     }
 
-    /// LLVM's SROA. It ends with `mem2reg`, whose work we take over if a function is long.
-    pub fn split_allocas(&mut self) -> Outcome {
+    /// [`Self::simplify_functions`], and LLVM's SROA for the allocas that remain. That ends with
+    /// `mem2reg`, whose work we take over if a function is long.
+    pub fn keep_locals_in_registers(&mut self) -> Outcome {
         const SROA: &str = "function(sroa<modify-cfg>)";
+        const MOST_INSTRUCTIONS: usize = 1000;
         // A round follows one more level of pointers that locals hold to other locals.
         const MOST_ROUNDS: usize = 4;
-        const MOST_INSTRUCTIONS: usize = 2000;
-        let is_long =
-            self.view().definitions().any(|f| f.instructions().nth(MOST_INSTRUCTIONS).is_some());
-        for _ in 0..if is_long { MOST_ROUNDS } else { 0 } {
-            let alone = OPTIONS.write().unwrap_or_else(PoisonError::into_inner);
-            llvm!(shim::let_sroa_promote(false));
-            let outcome = self.run_passes(SROA);
-            llvm!(shim::let_sroa_promote(true));
-            drop(alone);
-            outcome?;
-            if !self.promote_allocas() {
-                break;
+        let mut report = self.promote_allocas();
+        self.wrap_token_like_phis();
+        let is_alloca = |it: Value<'_>| matches!(it.decode(), Inst::Alloca { .. });
+        let has_locals = |f: &Function<'_>| f.entry().instructions().any(is_alloca);
+        let is_long = |f: Function<'_>| f.instructions().nth(MOST_INSTRUCTIONS).is_some();
+        if !self.view().definitions().any(|function| has_locals(&function)) {
+            return Ok(());
+        }
+        if report.has_declined || self.view().definitions().filter(has_locals).any(is_long) {
+            for _ in 0..MOST_ROUNDS {
+                self.run_without_mem2reg(SROA)?;
+                report = self.promote_allocas();
+                if !report.has_promoted {
+                    break;
+                }
             }
         }
-        self.run_stock(SROA)?;
+        if !report.has_declined {
+            self.run_stock(SROA)?;
+        }
         self.wrap_token_like_phis();
         Ok(())
+    }
+
+    fn run_without_mem2reg(&mut self, pipeline: &str) -> Outcome {
+        let _alone = OPTIONS.write().unwrap_or_else(PoisonError::into_inner);
+        llvm!(shim::let_sroa_promote(false));
+        let outcome = self.run_passes(pipeline);
+        llvm!(shim::let_sroa_promote(true));
+        outcome
     }
 
     /// Copies the rounds of the innermost loops that ask to be unrolled and have a known count. The

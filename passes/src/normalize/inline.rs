@@ -9,7 +9,7 @@ use crate::context::limits;
 use crate::context::target::Target;
 use crate::diagnostic::{Outcome, error};
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Set, Support, Value, View};
+use crate::ir::{Editor, Function, Intrinsic, Module, Set, Support, Value, View};
 
 pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     let target = cx.target_of(module)?;
@@ -24,7 +24,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
     let stays = |callee: Function<'_>| !shared.is_empty() && shared.contains(&callee.name_bytes());
     optimizer::correct_attributes(module)?;
     // Simplify before inlining, so that each function is simplified once and not in every copy.
-    keep_locals_in_registers(module)?;
+    module.keep_locals_in_registers()?;
 
     let mut allowance = Allowance::default();
     for depth in 0.. {
@@ -34,7 +34,7 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
         module.delete_bodies(|f| !is_kept(f) && !pointed_to.contains(&f.name_bytes()));
         let localized = localize_globals(module, target)?;
         if has_calls || localized {
-            keep_locals_in_registers(module)?;
+            module.keep_locals_in_registers()?;
             optimizer::simplify(module)?;
         }
         linkage::resolve_optional_symbols(module, target)?;
@@ -75,14 +75,6 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
             .for_each(|hint| b.erase(hint));
         Ok(())
     })
-}
-
-fn keep_locals_in_registers(module: &mut Module) -> Outcome {
-    module.simplify_functions();
-    let is_alloca = |instruction: Value<'_>| matches!(instruction.inst(), Inst::Alloca { .. });
-    let has_locals =
-        module.inspect(|view| view.definitions().any(|f| f.entry().instructions().any(is_alloca)));
-    if has_locals { module.split_allocas() } else { Ok(()) }
 }
 
 /// DXIL has no `byval`, so an export makes its own copy of such a parameter.

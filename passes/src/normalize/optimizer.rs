@@ -75,7 +75,7 @@ fn peel_marked(module: &mut Module) -> Outcome {
             break;
         }
         simplify(module)?;
-        module.split_allocas()?;
+        module.keep_locals_in_registers()?;
         simplify(module)?;
     }
     strip_new_hints(module)
