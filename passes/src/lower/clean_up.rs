@@ -33,6 +33,10 @@ pub fn run(module: &mut Module) -> Outcome {
 pub fn share_values(module: &mut Module) -> Outcome {
     module.simplify_functions();
     module.share_equal_values();
+    remove_dead_code(module)
+}
+
+pub fn remove_dead_code(module: &mut Module) -> Outcome {
     module.simplify_functions();
     // Dead cycles of phis too. LLVM's `adce` takes quadratic time in the number of blocks.
     module.edit(|b| {

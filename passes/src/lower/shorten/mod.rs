@@ -9,21 +9,45 @@ mod integers;
 use super::clean_up;
 use crate::diagnostic::Outcome;
 use crate::ir::prelude::*;
-use crate::ir::{Inst, Intrinsic, Module, Rewrite, has_call_to};
+use crate::ir::vectors::lane_uses;
+use crate::ir::{Inst, Intrinsic, Map, Module, Rewrite, Value};
+
+/// Sharing values again goes through all the code. It is worth that if one in so many has changed.
+const INSTRUCTIONS_FOR_A_CHANGE: usize = 100;
 
 pub fn run(module: &mut Module) -> Outcome {
-    // Once loads have been merged, what was computed from each of them may be equal.
-    let mut needs_sharing = has_call_to(module, |which| which == Intrinsic::LoadRawBuffer);
+    let (mut instructions, mut changes, mut repeats) = (0, 0, 0);
     module.edit(|b| {
+        let loads = b.calls_to(|which| which == Intrinsic::LoadRawBuffer);
+        repeats = loads.into_iter().map(repeated_uses).sum();
         b.rewrite(|it| {
             let rewrite = match it.inst() {
                 Inst::Branch(Some(condition)) => branches::select_instead(b, it, condition),
                 Inst::Intrinsic(which) => constants::fold(b, it, which),
                 inst => integers::shorten(b, it, inst).map(Rewrite::With),
             };
-            needs_sharing |= rewrite.is_some();
+            instructions += 1;
+            changes += usize::from(rewrite.is_some());
             Ok(rewrite.unwrap_or(Rewrite::Keep))
         })
     })?;
-    if needs_sharing { clean_up::share_values(module) } else { Ok(()) }
+    match changes {
+        _ if (changes + repeats) * INSTRUCTIONS_FOR_A_CHANGE > instructions => {
+            clean_up::share_values(module)
+        }
+        0 => Ok(()),
+        _ => clean_up::remove_dead_code(module),
+    }
+}
+
+/// Once loads have been merged, the same may be computed twice from one lane.
+fn repeated_uses(load: Value<'_>) -> usize {
+    let mut seen = Map::default();
+    let users = lane_uses(load).into_iter().flatten().flat_map(|(_, lane)| lane.users());
+    users
+        .filter(|&it| {
+            seen.insert((it.opcode_number(), it.operands().collect::<Vec<_>>()), it)
+                .is_some_and(|first| first != it)
+        })
+        .count()
 }
