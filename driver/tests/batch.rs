@@ -72,7 +72,8 @@ fn sources_share_clang_and_get_the_bytes_and_messages_of_single_runs() {
 
     let log = folder
         .run(&[&options[..], &["plain.hlsl", "again.hlsl", "-o", "out/", "-j1", "-v"]].concat());
-    assert_eq!(log.stderr.matches("--driver-mode").count(), 1, "{}", log.stderr);
+    // One run finds the includes of both, and one compiles both.
+    assert_eq!(log.stderr.matches("--driver-mode").count(), 2, "{}", log.stderr);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::context::{Architecture, Context, Pass, pass};
 use crate::control_flow::{exits, untangle};
 use crate::diagnostic::{Diagnostics, Outcome};
 use crate::dialects::clang_hlsl::{self, cbuffers};
-use crate::dialects::dxil::adopt;
+use crate::dialects::dxil::{adopt, matrices};
 use crate::dialects::newer_llvm::effects;
 use crate::dialects::{kernels, math_library};
 use crate::ir::{FastMath, Module, OrderedMap, Rewrite};
@@ -207,6 +207,7 @@ fn simplify_kernel(module: &mut Module) -> Outcome {
 }
 
 fn lower_memory(module: &mut Module, cx: &Context) -> Outcome {
+    module.edit(matrices::move_through_memory)?;
     memory::prepare(module)?;
     retype::split_holders_of_pointers(module)?;
     memory::choose_native_16_bit(module, cx)?;

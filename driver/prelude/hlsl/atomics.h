@@ -1,5 +1,10 @@
 // Atomic operations, and the places that dxil-opt's rewrites of a source give them.
 
+//: __beside
+// HLSL cannot spell a pointer's type, but can name the type of a sample's address.
+template <typename Place, typename T> struct __beside { static T sample; };
+template <typename Place, typename T> struct __beside<groupshared Place, T> { static groupshared T sample; };
+
 //: InterlockedAdd InterlockedAnd InterlockedOr InterlockedXor InterlockedMin InterlockedMax
 //: InterlockedExchange InterlockedCompareExchange InterlockedCompareStore
 //: InterlockedCompareExchangeFloatBitwise InterlockedCompareStoreFloatBitwise
@@ -25,9 +30,6 @@ template <> struct __bits_of<float> { typedef uint type; };
 #define __HLSL_UNSIGNED_TYPE(DEST) typename ::hlsl::__bits_of<__HLSL_TYPE(DEST)>::type
 #define __HLSL_BITS(DEST, VALUE) __builtin_bit_cast(__HLSL_UNSIGNED_TYPE(DEST), (__HLSL_TYPE(DEST))(VALUE))
 
-// HLSL cannot spell a pointer's type, but can name the type of a sample's address.
-template <typename Place, typename T> struct __beside { static T sample; };
-template <typename Place, typename T> struct __beside<groupshared Place, T> { static groupshared T sample; };
 #define __HLSL_POINTER(PLACE, T) __decltype(__builtin_addressof(::hlsl::__beside<PLACE, T>::sample))
 #define __HLSL_ADDRESS(DEST)                                                                       \
   __builtin_bit_cast(__HLSL_POINTER(__typeof__(DEST), __HLSL_UNSIGNED_TYPE(DEST)), __builtin_addressof(DEST))

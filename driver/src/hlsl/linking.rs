@@ -3,7 +3,7 @@
 
 use dxil::layout::{self, Element, Rules};
 use dxil_passes::context::Context;
-use dxil_passes::context::target::is_entry;
+use dxil_passes::context::target::{STANDS_FOR, is_entry};
 use llvm::diagnostic::{Diagnostic, Outcome};
 use llvm::{Editor, Function, Module, Type, Value};
 
@@ -51,7 +51,13 @@ pub fn add_twins(
 fn export<'a>(b: &Editor<'a>, own: Function<'a>, twin: &Twin<'a>) {
     let outer = b.define_function(&twin.name, own.function_type());
     state_pointees(b, outer, twin);
-    forward(b, outer, own, twin);
+    if twin.pointees.iter().any(Option::is_some) {
+        return forward(b, outer, own, twin);
+    }
+    // With the same types, the twin can call the code and need not hold a copy of it.
+    let stand_in = b.declare_function(&format!("{}.twin", own.name()), own.function_type());
+    b.set_string_attribute(stand_in, STANDS_FOR, &own.name());
+    forward(b, outer, stand_in, twin);
 }
 
 fn import<'a>(b: &Editor<'a>, own: Function<'a>, twin: &Twin<'a>) {

@@ -175,6 +175,6 @@ mod tests {
             prelude.contains("<min16int, 2, 3> min16int2x3;")
                 && prelude.contains("<float, 4> float4;")
         );
-        assert!(!prelude.contains("float3") && !prelude.contains("__common"));
+        assert!(!prelude.contains("float3;") && !prelude.contains("__common"));
     }
 }

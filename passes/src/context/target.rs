@@ -20,6 +20,8 @@ pub const RESOURCES_MAY_ALIAS_FLAG: &str = "dx.resmayalias";
 pub const MINIMUM_PRECISION_FLAG: &str = "dxil.minimum-precision";
 /// The attribute of a function that the pipeline or a linker calls, although it is no entry point.
 pub const KEPT: &str = "dxil.kept";
+/// On a declaration: the name of the export that its calls go to in the end, and are not inlined from.
+pub const STANDS_FOR: &str = "dxil.stands-for";
 /// The attribute of an entry point that calls the constructors and destructors itself.
 pub const RUNS_CONSTRUCTORS: &str = "dxil.runs-constructors";
 const NEWEST_MODEL: u32 = 9;

@@ -4,10 +4,11 @@
 use dxil::ops::Opcode;
 
 use crate::context::op_calls::called_op;
+use crate::context::target::STANDS_FOR;
 use crate::context::{Context, metadata};
 use crate::diagnostic::Outcome;
 use crate::ir::prelude::*;
-use crate::ir::{Editor, Inst, Intrinsic, Module, Rewrite, Type, Value, ValueKind};
+use crate::ir::{Editor, Function, Inst, Intrinsic, Module, Rewrite, Type, Value, ValueKind};
 use crate::normalize::hints::restore_fast_math;
 
 pub fn run(module: &mut Module, cx: &Context) -> Outcome {
@@ -24,11 +25,23 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
             })
         })
     })?;
+    module.edit(|b| {
+        b.functions().for_each(|function| _ = call_export_instead(b, function));
+        Ok(())
+    })?;
     crate::normalize::linkage::remove_unused(module)?;
     module.edit(|b| {
         crate::resources::validate::check_declarable(b, cx.target(**b)?)?;
         metadata::declare_resources(b)
     })
+}
+
+fn call_export_instead<'a>(b: &Editor<'a>, stand_in: Function<'a>) -> Option<()> {
+    let export = b.function(&stand_in.string_attribute(STANDS_FOR)?)?;
+    let calls =
+        stand_in.calls().into_iter().filter(|call| call.called_type() == export.function_type());
+    calls.for_each(|call| b.set_operand(call, call.operand_count() - 1, *export));
+    Some(())
 }
 
 /// The load of a handle or a symbol is volatile only for LLVM's passes, and so outlives its users.

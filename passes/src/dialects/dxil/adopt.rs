@@ -1,7 +1,7 @@
 //! A module that has DXIL's entry records may hold any IR besides: what an optimizer has made of a
 //! container, or what a front end writes for a stage that has no intrinsics.
 
-use super::{matrices, shield};
+use super::shield;
 use crate::context::metadata::{self, has_entry_records};
 use crate::context::{Context, target};
 use crate::diagnostic::Outcome;
@@ -38,6 +38,6 @@ pub fn run(module: &mut Module, cx: &Context) -> Outcome {
                 b.set_initializer(variable, variable.value_type().undef());
             }
         }
-        matrices::move_through_memory(b)
+        Ok(())
     })
 }

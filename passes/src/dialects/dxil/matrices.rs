@@ -1,14 +1,16 @@
 //! DXC's libraries pass a matrix as a struct, which no instruction may take apart. So each is
 //! built or read in a variable of just its type.
 
+use crate::context::metadata::has_entry_records;
 use crate::context::op_calls::is_matrix;
 use crate::diagnostic::Fallible;
 use crate::ir::pointers::cell_of;
 use crate::ir::prelude::*;
 use crate::ir::{Editor, Inst, Rewrite, Type, Value};
 
+/// Needs: no later run of LLVM's SROA, which would give such a variable another type.
 pub fn move_through_memory<'a>(b: &Editor<'a>) -> Fallible {
-    if !b.struct_types().into_iter().any(is_matrix) {
+    if !has_entry_records(**b) || !b.struct_types().into_iter().any(is_matrix) {
         return Ok(());
     }
     b.rewrite(|instruction| {

@@ -4,7 +4,7 @@
 //! module, is put into the module, so that its text is all that a later run needs.
 
 pub mod adopt;
-mod matrices;
+pub mod matrices;
 pub mod shield;
 
 use dxil::container::{Container, carried, read_root_signature};
