@@ -74,6 +74,16 @@ class Shortening(Table):
             i32 <- trunc i64 %overlap to i32""",
         ),
         Case(
+            "an or is a sum only if it says so",
+            ["i32"],
+            """%even = and i32 %a, 6
+            %sum = or disjoint i32 %even, 1
+            %bits = or i32 %a, 1
+            i1 <- icmp eq i32 %sum, 3
+            i1 <- icmp eq i32 %bits, 3""",
+            rows=[[a] for a in range(8)],
+        ),
+        Case(
             "signs and highest bits",
             ["i32", "i64"],
             """%count = call i32 @llvm.dx.firstbituhigh(i32 %a)

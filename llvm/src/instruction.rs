@@ -457,6 +457,11 @@ impl<'a> Value<'a> {
         (has(LLVMAtomicOrderingRelease), has(LLVMAtomicOrderingAcquire))
     }
 
+    /// Whether it is an `or` whose operands have no bit in common, and so a sum.
+    pub fn is_disjoint_or(self) -> bool {
+        self.is_instruction() && self.is(&[LLVMOr]) && llvm!(LLVMGetIsDisjoint(self.0)) != 0
+    }
+
     /// Bit 0 is `nuw` or `exact`, and bit 1 is `nsw`, as in bitcode.
     pub fn wrap_flags(self) -> u32 {
         llvm!(shim::wrap_flags(self.0))

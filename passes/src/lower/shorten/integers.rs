@@ -19,6 +19,7 @@ pub fn shorten<'a>(b: &Editor<'a>, it: Value<'a>, inst: Inst<'a>) -> Option<Valu
             let (x, first) = with_constant(Add, x).filter(|_| y.as_int().is_some())?;
             Some(b.add(x, b.add(first, y)))
         }
+        Inst::Binary(Or, zero, y) if zero.is_zero() && y != it => Some(y),
         Inst::Binary(Sub, x, y) => sign(b, x, y),
         Inst::Binary(AShr, x, y) => scaled_down(b, x, y.as_u32()?),
         Inst::Binary(LShr, x, y) => high_half(x, y.as_u32()?),
@@ -27,7 +28,7 @@ pub fn shorten<'a>(b: &Editor<'a>, it: Value<'a>, inst: Inst<'a>) -> Option<Valu
             joint_test(b, op, x, y).or_else(|| above_mask(b, x, y).filter(|_| op == And))
         }
         Inst::Compare(how @ (Eq | Ne), x, y) if y.as_int().is_some() => {
-            let (x, added) = with_constant(Add, x)?;
+            let (x, added) = with_constant(if x.is_disjoint_or() { Or } else { Add }, x)?;
             Some(b.compare(how, x, b.sub(y, added)))
         }
         Inst::Cast(ZExt, test) => {

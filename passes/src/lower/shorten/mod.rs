@@ -14,6 +14,8 @@ use crate::ir::{Inst, Intrinsic, Map, Module, Rewrite, Value};
 
 /// Sharing values again goes through all the code. It is worth that if one in so many has changed.
 const INSTRUCTIONS_FOR_A_CHANGE: usize = 100;
+/// A constant lets its users be folded too.
+const CHANGES_FROM_A_CONSTANT: usize = 10;
 
 pub fn run(module: &mut Module) -> Outcome {
     let (mut instructions, mut changes, mut repeats) = (0, 0, 0);
@@ -27,7 +29,10 @@ pub fn run(module: &mut Module) -> Outcome {
                 inst => integers::shorten(b, it, inst).map(Rewrite::With),
             };
             instructions += 1;
-            changes += usize::from(rewrite.is_some());
+            changes += match rewrite {
+                Some(Rewrite::With(value)) if value.is_constant() => CHANGES_FROM_A_CONSTANT,
+                _ => usize::from(rewrite.is_some()),
+            };
             Ok(rewrite.unwrap_or(Rewrite::Keep))
         })
     })?;
