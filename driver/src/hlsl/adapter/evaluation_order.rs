@@ -106,12 +106,13 @@ pub fn mark_operands(tokens: &Tokens, tree: &Tree<'_>, edits: &mut Edits) -> Fal
     let enums = tree.of_kind(&["EnumDecl"]).filter_map(|it| Some(tokens.text(it.name()?)));
     let mut order =
         Order { tokens, analysis: Analysis::new(tokens), enums: enums.collect(), edits };
-    // The tree has an `out` argument several times, and an atomic operation in pieces.
     for node in tree.nodes().filter(|&it| it.type_name() != "<dependent type>") {
         let operands = match node.kind() {
             "CallExpr" | "CXXMemberCallExpr" | "CXXOperatorCallExpr" if !is_place(node) => {
                 order.of_call(node)?
             }
+            // Clang's own assignment writes an `out` argument back.
+            _ if node.parent().kind() == "HLSLOutArgExpr" => continue,
             _ if is_assignment(node.operator()) => order.of_assignment(node),
             "UnaryOperator" | "ImplicitCastExpr" if !is_place(node) => {
                 node.child(0).filter(|&it| is_place(it)).map_or(Vec::new(), parts)
