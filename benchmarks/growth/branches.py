@@ -264,13 +264,16 @@ def nested_loops(count: int) -> str:
 
 @shape()
 def computed_gotos(count: int) -> str:
+    """The table comes last. Before its labels, it would take LLVM's parser quadratic time."""
     labels = lines(count, lambda n: f"ptr blockaddress(@main, %c{n})", ", ")
     table = f"@labels = internal constant [{count} x ptr] [{labels}]"
-    return shader(
-        f"br label %turn\nturn:\n%code = phi i32 [%x0, %entry]{lines(count, lambda n: f', [%v{n}, %c{n}]', '')}"
-        "%at = getelementptr ptr, ptr @labels, i32 %code\n%to = load ptr, ptr %at\n"
-        f"indirectbr ptr %to, [label %end{lines(count, lambda n: f', label %c{n}', '')}]\n"
-        + lines(count, lambda n: f"c{n}:\n{effect(f'%v{n}', str(n))}br label %turn")
-        + "end:\n%result = add i32 %code, 1",
-        table,
+    return (
+        shader(
+            f"br label %turn\nturn:\n%code = phi i32 [%x0, %entry]{lines(count, lambda n: f', [%v{n}, %c{n}]', '')}"
+            "%at = getelementptr ptr, ptr @labels, i32 %code\n%to = load ptr, ptr %at\n"
+            f"indirectbr ptr %to, [label %end{lines(count, lambda n: f', label %c{n}', '')}]\n"
+            + lines(count, lambda n: f"c{n}:\n{effect(f'%v{n}', str(n))}br label %turn")
+            + "end:\n%result = add i32 %code, 1"
+        )
+        + table
     )

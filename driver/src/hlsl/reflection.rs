@@ -1,5 +1,7 @@
 //! Puts the layouts of a source's buffers into the module that clang has made of it.
 
+use std::collections::HashMap;
+
 use dxil::layout::{Element, Field, Struct};
 use dxil_passes::context::metadata::layouts::{self, ELEMENT_NAME, Layout};
 use dxil_passes::dialects::clang_hlsl::cbuffers;
@@ -41,10 +43,10 @@ fn refuse_bit_fields(all: &[Layout]) -> Fallible {
 
 /// The offsets are those of the code, since `packoffset` may have chosen them.
 fn of_cbuffer(buffer: &cbuffers::Declared, records: &Records<'_>) -> Option<Layout> {
-    let placed = |field: &Field| {
-        let (_, offset) = buffer.members.iter().find(|member| member.0 == field.name)?;
-        Some(Field { offset: *offset, ..field.clone() })
-    };
+    // Of two members with one name, the first counts.
+    let offsets: HashMap<_, _> = buffer.members.iter().rev().map(|it| (&it.0, it.1)).collect();
+    let placed =
+        |field: &Field| Some(Field { offset: *offsets.get(&field.name)?, ..field.clone() });
     let fields = records.find(&buffer.struct_name)?.fields.iter().filter_map(placed).collect();
     let name = buffer.name.rsplit_once(RENAMED_SUFFIX).map_or(&*buffer.name, |it| it.0);
     Some(Struct { name: name.into(), fields })

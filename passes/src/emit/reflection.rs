@@ -38,18 +38,29 @@ pub fn of_resources(verified: &Verified<'_>) -> Fallible<Vec<Option<Layout>>> {
             _ => false,
         };
         let mut layout = by_name.get(&resource.name)?.iter().find(fits)?.clone();
+        let reads = reads.get(&position);
+        let has_computed_row = reads.is_some_and(|reads| reads.contains(&None));
+        let reach = reach_by_start(reads.into_iter().flatten().flatten());
         for field in layout.fields.iter_mut().filter(|_| rules.has_rows) {
             let end = field.offset.saturating_add(rules.size(&field.ty));
+            let earlier = &reach[..reach.partition_point(|read| read.start < end)];
             // Only what fills several rows is indexed at run time.
-            let is_hit = |read: &Option<Range<u32>>| {
-                read.as_ref()
-                    .map_or(end - field.offset > 16, |it| it.start < end && field.offset < it.end)
-            };
-            field.is_used = reads.get(&position).is_some_and(|reads| reads.iter().any(is_hit));
+            field.is_used = (has_computed_row && end - field.offset > 16)
+                || earlier.last().is_some_and(|read| field.offset < read.end);
         }
         Some(layout)
     });
     Ok(layouts.collect())
+}
+
+/// Sorts ranges by their starts, and extends each to the furthest end so far.
+fn reach_by_start<'a>(ranges: impl Iterator<Item = &'a Range<u32>>) -> Vec<Range<u32>> {
+    let mut sorted: Vec<_> = ranges.cloned().collect();
+    sorted.sort_by_key(|range| range.start);
+    for index in 1..sorted.len() {
+        sorted[index].end = sorted[index].end.max(sorted[index - 1].end);
+    }
+    sorted
 }
 
 /// For each constant buffer, the bytes that the code reads. `None` stands for a computed row.
