@@ -1,5 +1,7 @@
 //! Spellings that clang refuses, or reads unlike dxc.
 
+use std::collections::HashSet;
+
 use dxil_passes::dialects::clang_hlsl::mends::RENAMED_SUFFIX;
 
 use super::types::Shape;
@@ -29,13 +31,14 @@ pub fn unsigned_types(tokens: &Tokens, edits: &mut Edits) {
 
 /// For dxc, the name of a `cbuffer` is in no scope. Gives the names that have changed.
 pub fn rename_cbuffers(tokens: &Tokens, edits: &mut Edits) -> Vec<String> {
-    let names = tokens.find(|text| text == "cbuffer").map(|at| at + 1);
-    let clashes = |&at: &usize| {
-        is_word(tokens.text(at))
-            && tokens.find(|text| text == tokens.text(at)).any(|other| other != at)
-    };
+    let names: Vec<_> = tokens.find(|text| text == "cbuffer").map(|at| at + 1).collect();
+    let texts: HashSet<_> = names.iter().map(|&at| tokens.text(at)).collect();
+    let mut seen = HashSet::new();
+    let mentions = tokens.find(|text| texts.contains(text)).map(|at| tokens.text(at));
+    let repeated: HashSet<_> = mentions.filter(|&text| !seen.insert(text)).collect();
+    let clashes = |&at: &usize| is_word(tokens.text(at)) && repeated.contains(tokens.text(at));
     let mut renamed = Vec::new();
-    for at in names.filter(clashes) {
+    for at in names.into_iter().filter(clashes) {
         let name = format!("{}{RENAMED_SUFFIX}{}", tokens.text(at), renamed.len());
         edits.replace(at, name.clone());
         renamed.push(name);
