@@ -121,23 +121,36 @@ impl Compiler {
             Input::Ir(bytes, _) => self.compile_ir(bytes, input, observer),
             Input::Hlsl(source) => {
                 let bitcode = in_span("clang", || source.translate(has_lines, observer))?;
-                let compiled = self.compile_ir(&bitcode, input, observer);
-                let again =
-                    || self.compile_ir(&source.translate_with_positions()?, input, &mut ()).err();
-                compiled.map_err(|errors| {
-                    located(again(), |it| source.quote_line(it)).unwrap_or(errors)
+                self.compile_ir(&bitcode, input, observer).map_err(|errors| {
+                    self.locate(input, source.translate_with_positions(), |it| {
+                        source.quote_line(it)
+                    })
+                    .unwrap_or(errors)
                 })
             }
             Input::Kernel(source) => {
                 let bitcode = in_span("clang", || source.translate(has_lines, observer))?;
-                let compiled = self.compile_ir(&bitcode, input, observer);
-                let again =
-                    || self.compile_ir(&source.translate_with_positions()?, input, &mut ()).err();
-                compiled.map_err(|errors| {
-                    located(again(), |it| source.quote_line(it)).unwrap_or(errors)
+                self.compile_ir(&bitcode, input, observer).map_err(|errors| {
+                    self.locate(input, source.translate_with_positions(), |it| {
+                        source.quote_line(it)
+                    })
+                    .unwrap_or(errors)
                 })
             }
         })
+    }
+
+    /// Compiles a source that has failed once more, with line tables, to say at which lines.
+    fn locate(
+        &self,
+        input: &Input<'_>,
+        bitcode: Option<Vec<u8>>,
+        quote: impl Fn(Diagnostic) -> Diagnostic,
+    ) -> Option<Diagnostics> {
+        let errors: Vec<_> =
+            self.compile_ir(&bitcode?, input, &mut ()).err()?.into_iter().map(quote).collect();
+        let is_located = errors.iter().any(|error| error.position.is_some());
+        Diagnostics::check(errors).err().filter(|_| is_located)
     }
 
     /// `ir` is the input, or what clang has made of it.
@@ -277,16 +290,6 @@ pub fn verify_container<'a>(bytes: &'a [u8], name: &str) -> Result<Container<'a>
         let cx = Context::new(&module.triple(), Options::default());
         in_span("verify", || emit::check_container(&container, &module, &cx)).map(|()| container)
     })
-}
-
-/// The errors of a second compilation, with line tables, if they say at which lines.
-fn located(
-    errors: Option<Diagnostics>,
-    quote: impl Fn(Diagnostic) -> Diagnostic,
-) -> Option<Diagnostics> {
-    let errors: Vec<_> = errors?.into_iter().map(quote).collect();
-    let is_located = errors.iter().any(|error| error.position.is_some());
-    Diagnostics::check(errors).err().filter(|_| is_located)
 }
 
 /// Gives work that is no pass a span like a pass's, so that it is timed and logged too.

@@ -7,7 +7,7 @@ use crate::dialects::clang_hlsl::{self, cbuffers};
 use crate::dialects::dxil::{adopt, matrices};
 use crate::dialects::newer_llvm::effects;
 use crate::dialects::{kernels, math_library};
-use crate::ir::{FastMath, Module, OrderedMap, Rewrite};
+use crate::ir::{Module, OrderedMap};
 use crate::memory::Scope;
 use crate::normalize::{
     check, check_types, constructors, hints, inline, linkage, offsets, optimizer,
@@ -196,14 +196,7 @@ fn simplify_kernel(module: &mut Module) -> Outcome {
     // Once a vector's loads are merged, a store of one lane can no longer be told from the others.
     memory::single_lanes::run(module)?;
     optimizer::run_stock(module, "function(instcombine<no-verify-fixpoint>,early-cse,adce)")?;
-    // Stripping keeps only whole sets of flags.
-    module.rewrite(|b, instruction| {
-        if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
-            b.set_fast_math(instruction, FastMath::FAST);
-        }
-        Ok(Rewrite::Keep)
-    })?;
-    hints::strip(module)
+    optimizer::strip_new_hints(module)
 }
 
 fn lower_memory(module: &mut Module, cx: &Context) -> Outcome {

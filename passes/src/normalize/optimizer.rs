@@ -92,7 +92,7 @@ pub fn optimize(module: &mut Module, level: u8) -> Outcome {
 }
 
 /// The optimizer adds hints and intrinsics of its own. Stripping keeps only whole sets of flags.
-fn strip_new_hints(module: &mut Module) -> Outcome {
+pub fn strip_new_hints(module: &mut Module) -> Outcome {
     module.rewrite(|b, instruction| {
         if instruction.fast_math().is_some_and(|flags| flags.has(FastMath::LOOSE)) {
             b.set_fast_math(instruction, FastMath::FAST);
