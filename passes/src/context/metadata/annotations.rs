@@ -25,25 +25,13 @@ pub const ROW_MAJOR: u32 = 1;
 pub const COLUMN_MAJOR: u32 = 2;
 
 pub struct Annotations<'a> {
-    fields: Map<ir::Type<'a>, Vec<Metadata<'a>>>,
+    structs: Map<ir::Type<'a>, Vec<Metadata<'a>>>,
     known: Map<ir::Type<'a>, Option<Rc<Struct>>>,
 }
 
 impl<'a> Annotations<'a> {
     pub fn of(view: View<'a>) -> Self {
-        let mut fields = Map::default();
-        for operands in view.named_metadata(TYPE_ANNOTATIONS).into_iter().map(Metadata::operands) {
-            if let [tag, pairs @ ..] = &operands[..]
-                && tag.as_u32() == Some(STRUCTS_TAG)
-            {
-                // A struct's node begins with its size.
-                let read = |pair: &[Metadata<'a>]| {
-                    Some((pair[0].as_value()?.ty(), pair[1].operands().get(1..)?.to_vec()))
-                };
-                fields.extend(pairs.chunks_exact(2).filter_map(read));
-            }
-        }
-        Self { fields, known: Map::default() }
+        Self { structs: struct_nodes(view), known: Map::default() }
     }
 
     pub fn layout(&mut self, resource: &Resource, symbol: Symbol<'a>) -> Option<Layout> {
@@ -60,14 +48,14 @@ impl<'a> Annotations<'a> {
             return known.clone();
         }
         let nodes = self
-            .fields
+            .structs
             .get(&ty)
             .filter(|_| depth <= DEEPEST && ty.kind() == TypeKind::Struct)?
             .clone();
         // A resource inside a struct takes no room, and has no annotation.
         let fields = ty
             .members()
-            .zip(nodes)
+            .zip(nodes.into_iter().skip(1))
             .filter_map(|(ty, node)| self.read_field(ty, node, depth))
             .collect();
         let name = String::from_utf8_lossy(&ty.struct_name().unwrap_or_default()).into_owned();
@@ -122,6 +110,20 @@ impl<'a> Annotations<'a> {
             is_used: tags.word(USED_TAG)? != 0,
         })
     }
+}
+
+/// For each annotated struct, its size and then a node for each field.
+pub fn struct_nodes<'a>(view: View<'a>) -> Map<ir::Type<'a>, Vec<Metadata<'a>>> {
+    let mut structs = Map::default();
+    for operands in view.named_metadata(TYPE_ANNOTATIONS).into_iter().map(Metadata::operands) {
+        if let [tag, pairs @ ..] = &operands[..]
+            && tag.as_u32() == Some(STRUCTS_TAG)
+        {
+            let read = |pair: &[Metadata<'a>]| Some((pair[0].as_value()?.ty(), pair[1].operands()));
+            structs.extend(pairs.chunks_exact(2).filter_map(read));
+        }
+    }
+    structs
 }
 
 /// The innermost element, and the lengths from the outermost.

@@ -62,7 +62,7 @@ fn of_struct(sample: Metadata<'_>, node: Metadata<'_>) -> Option<()> {
 }
 
 fn of_field(node: Metadata<'_>) -> Option<()> {
-    const NUMBERS: [u32; 9] = [0, 1, 3, 5, 7, 8, 9, 12, 13];
+    const NUMBERS: [u32; 7] = [3, 5, 7, 8, 9, 12, 13];
     const STRINGS: [u32; 2] = [4, 6];
     const MATRIX: u32 = 2;
     const RESOURCE: u32 = 10;

@@ -10,6 +10,7 @@ mod as_read;
 mod entries;
 mod form;
 mod ops;
+mod variables;
 
 use dxil::container::Part;
 use dxil::{Flags, ResourceFlags, rules};
@@ -65,6 +66,7 @@ pub fn verify<'a>(view: View<'a>, cx: &Context, order: Order) -> Result<Verified
     ops::check(view, target, &described)?;
     check_stated_versions(view, cx, &described)?;
     annotations::check(view)?;
+    variables::check(view, target, &described)?;
     if order == Order::AsRead {
         as_read::check(view, target, &described)?;
     }
