@@ -193,16 +193,18 @@ impl Tokens {
 
     /// The same tokens, each at the line and column that it has in the user's files.
     pub fn print_in_place(&self) -> String {
-        let line = |token: &Token| {
-            let file = token.file.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-            format!(
-                "#line {} \"{file}\"\n{}{}\n",
-                token.line.max(1),
-                " ".repeat(token.column.clamp(1, 1000) as usize - 1),
-                token.text
-            )
-        };
-        self.0.iter().map(line).collect()
+        let mut text = String::new();
+        for (at, token) in self.0.iter().enumerate() {
+            // The prelude's atomics are macros, which a directive would part from their arguments.
+            if token.text != "(" || !self.before(at).starts_with("Interlocked") {
+                let file =
+                    token.file.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+                let indent = " ".repeat(token.column.clamp(1, 1000) as usize - 1);
+                text += &format!("\n#line {} \"{file}\"\n{indent}", token.line.max(1));
+            }
+            text += &token.text;
+        }
+        text + "\n"
     }
 
     /// The token on a line of [`Self::print`], or the last one.

@@ -178,8 +178,8 @@ impl<'a> Translator<'a> {
             _ if value.is_zero() => Constant::Zero,
             _ if ty.is_int() => Constant::Int(value.as_signed().expect("a verified integer")),
             _ if ty.is_float() => Constant::Float(value.as_bits().expect("a verified float")),
-            // LLVM 3.7 has no compact form for halves.
-            ValueKind::Data if cell_of(ty).bits() >= 32 && !ty.is_vector() => {
+            // LLVM 3.7 has no compact form for halves. dxil-spirv reads a shuffle's mask in no other.
+            ValueKind::Data if cell_of(ty).scalar().bits() >= 32 => {
                 Constant::Data(members.filter_map(Value::as_bits).collect())
             }
             _ => Constant::Aggregate(members.map(|member| self.value(member)).collect()),
