@@ -4,7 +4,8 @@
 // type names and the functions, for DirectX only. dxil-opt checks shader models and stages.
 //
 // In the included files, a line `//: NAME...` begins the section that declares those names.
-// dxil-opt gives clang only the sections that a shader needs, so what several use belongs here.
+// dxil-opt gives clang only the sections, macros and types that a shader needs. What several sections
+// use belongs here.
 // A name that ends in `*` stands for all that begin so. dxil-opt undefines each `P_` macro at the end.
 
 #ifndef PRELUDE_HLSL_H

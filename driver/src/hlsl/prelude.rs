@@ -22,6 +22,7 @@ const OVERLOADED: [&str; 10] = [
     "bool", "half", "float", "double", "int", "uint", "int16_t", "uint16_t", "int64_t", "uint64_t",
 ];
 
+static SUPPORT: LazyLock<Vec<Section>> = LazyLock::new(support);
 static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(sections);
 
 #[derive(Default)]
@@ -30,6 +31,19 @@ struct Section {
     text: String,
     /// The words of its code.
     words: HashSet<&'static str>,
+}
+
+impl Section {
+    fn is_wanted(&self, wanted: &HashSet<&str>) -> bool {
+        self.names.iter().any(|name| match name.strip_suffix('*') {
+            Some(prefix) => wanted.iter().any(|word| word.starts_with(prefix)),
+            // A macro such as `P_LANES_2` is named by pasting.
+            None => {
+                wanted.contains(name)
+                    || name.match_indices('_').any(|it| wanted.contains(&name[..=it.0]))
+            }
+        })
+    }
 }
 
 pub fn whole() -> String {
@@ -42,30 +56,35 @@ pub fn lean<'a>(source: impl Iterator<Item = &'a str>) -> String {
     let has_matrices = wanted
         .iter()
         .any(|word| word.contains("matrix") || shape_of(word).is_some_and(|it| it.2.is_some()));
-    let mut needs_support = wanted.iter().any(|word| word.starts_with("__"));
+    let mut has_functions = false;
     let mut kept = Vec::new();
     // A section needs only earlier ones.
     for section in SECTIONS.iter().rev() {
-        let is_wanted = |name: &&str| match name.strip_suffix('*') {
-            Some(prefix) => wanted.iter().any(|word| word.starts_with(prefix)),
-            None => wanted.contains(name),
-        };
-        if section.names.iter().any(is_wanted) {
+        if section.is_wanted(&wanted) {
             wanted.extend(&section.words);
-            needs_support |= !section.words.contains("P_SHAPES");
+            has_functions |= !section.words.contains("P_SHAPES");
             kept.insert(0, section.text.as_str());
         }
     }
+    // The frame's macros may name each other in any order.
+    let mut support: Vec<_> = SUPPORT.iter().map(|piece| (piece, piece.names.is_empty())).collect();
+    while let Some(found) =
+        support.iter_mut().find(|(piece, is_kept)| !is_kept && piece.is_wanted(&wanted))
+    {
+        wanted.extend(&found.0.words);
+        found.1 = true;
+    }
+    let support: String = support.iter().filter(|it| it.1).map(|it| it.0.text.as_str()).collect();
     if !has_matrices {
         kept.insert(0, "#undef P_MATRIX\n#define P_MATRIX(...)\n");
     }
     let mut shapes: Vec<_> = wanted.iter().filter_map(|word| shape_of(word)).collect();
-    for scalar in OVERLOADED.into_iter().filter(|_| needs_support) {
+    for scalar in OVERLOADED.into_iter().filter(|_| has_functions) {
         shapes.extend(['2', '3', '4'].map(|lanes| (scalar, lanes, None)));
     }
     shapes.sort_unstable();
     shapes.dedup();
-    with_only(&shapes, &framed(&kept.concat(), needs_support))
+    with_only(&shapes, &framed(&(support + &kept.concat()), false))
 }
 
 /// A scalar's name, and the digits of a vector's lanes, or of a matrix's rows and columns.
@@ -117,6 +136,38 @@ fn framed(body: &str, has_support: bool) -> String {
     let macros = text.lines().filter_map(|line| words(line.strip_prefix("#define P_")?).next());
     let undefines: String = macros.map(|name| format!("#undef P_{name}\n")).collect();
     text + &undefines
+}
+
+/// The frame's support in pieces: each macro alone, and the templates as if they were one. A piece
+/// without names is a condition of the preprocessor.
+fn support() -> Vec<Section> {
+    let lines = FRAME.split_inclusive('\n').skip_while(|line| !line.starts_with(SUPPORT_HEADING));
+    let code = lines
+        .take_while(|line| !line.starts_with("#include"))
+        .filter(|line| !line.starts_with("//") && line.trim() != "");
+    let declared = |line: &'static str| {
+        words(line)
+            .zip(words(line).skip(1))
+            .filter(|it| matches!(it.0, "struct" | "using"))
+            .map(|it| it.1)
+    };
+    let templates: Vec<_> = code.clone().flat_map(declared).collect();
+    let mut pieces = Vec::<Section>::new();
+    for line in code {
+        if pieces.last().is_none_or(|last| !last.text.ends_with("\\\n")) {
+            let names = match line.strip_prefix("#define ") {
+                Some(definition) => words(definition).take(1).collect(),
+                None if line.starts_with('#') => Vec::new(),
+                None => templates.clone(),
+            };
+            pieces.push(Section { names, ..Section::default() });
+        }
+        if let Some(piece) = pieces.last_mut() {
+            piece.text += line;
+            piece.words.extend(words(line));
+        }
+    }
+    pieces
 }
 
 fn sections() -> Vec<Section> {

@@ -59,7 +59,21 @@ impl<'a> Tree<'a> {
     pub fn parse(dump: &'a str, tokens: &Tokens) -> Self {
         let (mut entries, mut path) = (Vec::<Entry<'a>>::new(), Vec::new());
         let mut cursor = Cursor::default();
-        for line in dump.lines() {
+        let mut rest = dump;
+        while let Some((line, after)) = rest.split_once('\n') {
+            rest = after;
+            // Most of a dump is the prelude and clang's own declarations.
+            if line.starts_with("|-") && !cursor.is_in_tokens {
+                let end = rest
+                    .find("\n|-")
+                    .or_else(|| rest.find("\n`-"))
+                    .map_or(rest.len(), |end| end + 1);
+                let end = if rest.starts_with("| ") { end } else { 0 };
+                if !line.contains(PRINTED_NAME) && !rest[..end].contains(PRINTED_NAME) {
+                    rest = &rest[end..];
+                    continue;
+                }
+            }
             let text = line.trim_start_matches([' ', '|', '`', '-']);
             path.truncate((line.len() - text.len()) / 2);
             let (index, parent) = (entries.len(), path.last().copied().unwrap_or(0));
