@@ -68,11 +68,13 @@ pub fn lean<'a>(source: impl Iterator<Item = &'a str>) -> String {
     }
     // The frame's macros may name each other in any order.
     let mut support: Vec<_> = SUPPORT.iter().map(|piece| (piece, piece.names.is_empty())).collect();
-    while let Some(found) =
-        support.iter_mut().find(|(piece, is_kept)| !is_kept && piece.is_wanted(&wanted))
-    {
-        wanted.extend(&found.0.words);
-        found.1 = true;
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for (piece, is_kept) in support.iter_mut().rev().filter(|it| !it.1) {
+            *is_kept = piece.is_wanted(&wanted);
+            wanted.extend(piece.words.iter().filter(|_| *is_kept));
+            has_grown |= *is_kept;
+        }
     }
     let support: String = support.iter().filter(|it| it.1).map(|it| it.0.text.as_str()).collect();
     if !has_matrices {
@@ -160,7 +162,9 @@ fn support() -> Vec<Section> {
                 None if line.starts_with('#') => Vec::new(),
                 None => templates.clone(),
             };
-            pieces.push(Section { names, ..Section::default() });
+            if pieces.last().is_none_or(|last| last.names != names) {
+                pieces.push(Section { names, ..Section::default() });
+            }
         }
         if let Some(piece) = pieces.last_mut() {
             piece.text += line;

@@ -30,6 +30,9 @@ const MOST_ROUNDS: usize = 16;
 
 static HAS_WARNED_OF_CLANG_22: AtomicBool = AtomicBool::new(false);
 
+/// Makes the prelude, which a run that has been made ahead does not need.
+type Prelude<'a> = &'a dyn Fn() -> String;
+
 pub struct Source<'a> {
     pub options: &'a HlslOptions,
     pub(super) path: &'a Path,
@@ -117,7 +120,7 @@ impl<'a> Source<'a> {
 
     /// Gives the preprocessor's output, and passes clang's messages on.
     pub fn preprocess(&self, observer: &mut dyn Observer) -> Fallible<Vec<u8>> {
-        let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+        let output = self.run_on_source(&String::new, &["-E", "-fms-extensions"])?;
         observer.relay(&messages::without_noise(&String::from_utf8_lossy(&output.stderr)));
         let fault = || error!("clang could not preprocess `{}`", self.name());
         output.status.success().then_some(output.stdout).ok_or_else(fault)
@@ -194,7 +197,7 @@ impl<'a> Source<'a> {
             Some(adapted) => {
                 self.run_on_text(adapted, &adapted.tokens.print_in_place(), &arguments)
             }
-            None => self.run_on_source(&prelude::whole(), &arguments),
+            None => self.run_on_source(&prelude::whole, &arguments),
         };
         output.ok().filter(|output| output.status.success()).map(|output| output.stdout)
     }
@@ -245,12 +248,12 @@ impl<'a> Source<'a> {
         };
         // Where clang's start is shared, asking it for the includes costs less than the whole prelude.
         if !shows_all && self.replay.borrow().is_some() {
-            shows_all = self.run_on_source("", &["-E"])?.status.success();
+            shows_all = self.run_on_source(&String::new, &["-E"])?.status.success();
             if shows_all && add_included(&mut tokens) {
                 return Ok(None);
             }
         }
-        let prelude = if shows_all { prelude::lean(tokens.texts()) } else { prelude::whole() };
+        let prelude = || if shows_all { prelude::lean(tokens.texts()) } else { prelude::whole() };
         let lines = if has_lines { &LINE_TABLES[..] } else { &[] };
         let output = self.run_on_source(&prelude, &[&["-emit-llvm-bc"], lines].concat())?;
         let is_needed = !shows_all && add_included(&mut tokens);
@@ -266,7 +269,7 @@ impl<'a> Source<'a> {
                 Some(tokens) => (tokens, String::new()),
                 None => {
                     // Microsoft's extensions let an included file's path have backslashes.
-                    let output = self.run_on_source("", &["-E", "-fms-extensions"])?;
+                    let output = self.run_on_source(&String::new, &["-E", "-fms-extensions"])?;
                     let messages = String::from_utf8_lossy(&output.stderr).into_owned();
                     if !output.status.success() {
                         return Ok((output, messages));
@@ -326,7 +329,7 @@ impl<'a> Source<'a> {
     }
 
     /// Also notes the files that the preprocessor reads.
-    fn run_on_source(&self, prelude: &str, arguments: &[&str]) -> Fallible<Output> {
+    fn run_on_source(&self, prelude: Prelude<'_>, arguments: &[&str]) -> Fallible<Output> {
         let mut arguments = self.front_end(arguments);
         let named = input::named_for_clang(self.path);
         if named.is_some() {
@@ -339,14 +342,19 @@ impl<'a> Source<'a> {
         Ok(output)
     }
 
-    fn run(&self, text: &Text<'_>, prelude: &str, front_end: &[OsString]) -> Fallible<Output> {
+    fn run(
+        &self,
+        text: &Text<'_>,
+        prelude: Prelude<'_>,
+        front_end: &[OsString],
+    ) -> Fallible<Output> {
         let Some(replay) = &mut *self.replay.borrow_mut() else {
-            return clang::run(self.options, text, prelude, front_end);
+            return clang::run(self.options, text, &prelude(), front_end);
         };
         replay.next(|| {
             let tokens =
                 if let Text::Preprocessed(tokens) = *text { Some(tokens.into()) } else { None };
-            Run { tokens, prelude: prelude.into(), front_end: front_end.into() }
+            Run { tokens, prelude: prelude(), front_end: front_end.into() }
         })
     }
 
@@ -360,10 +368,12 @@ impl<'a> Source<'a> {
         arguments.push("-fno-caret-diagnostics".into());
         arguments.push(format!("-fmatrix-memory-layout={}", adapted.order.name()).into());
         // With every name before it, clang can say which one a misspelling meant.
-        let prelude = if adapted.is_refused {
-            prelude::whole()
-        } else {
-            prelude::lean(adapted.tokens.texts())
+        let prelude = || {
+            if adapted.is_refused {
+                prelude::whole()
+            } else {
+                prelude::lean(adapted.tokens.texts())
+            }
         };
         let output = self.run(&Text::Preprocessed(text), &prelude, &arguments)?;
         // Without a tree the values were not mended, so nothing may come of these tokens.
