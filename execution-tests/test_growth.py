@@ -7,6 +7,7 @@ from pathlib import Path
 
 from host.tools import DXIL_OPT, ROOT, run
 from host.validation import validate
+from test_hlsl import has_clang_23
 
 sys.path.insert(0, str(ROOT / "benchmarks"))
 
@@ -40,6 +41,9 @@ class Growth(unittest.TestCase):
         passes = "dxil-adapt-clang,dxil-finalize-linkage,dxil-strip-hints,dxil-inline"
         text = run(DXIL_OPT, *self.arguments("entry-points", 40), "-S", f"-passes={passes}")
         self.assertLessEqual(text.count("@llvm.dx.resource.handlefrombinding"), 2 * 40)
+
+    @unittest.skipUnless(has_clang_23(), "textures need clang 23")
+    def test_entry_points_with_constants_of_their_own(self) -> None:
         validate(self.container("entries-with-constants", 40))
 
     def test_many_loops_are_all_unrolled(self) -> None:

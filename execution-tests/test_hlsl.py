@@ -131,8 +131,8 @@ class WithAnyClang(HlslCase):
 
     def test_a_vector_is_updated_in_the_wider_type(self) -> None:
         body = """uint2 a[2] = {w}; uint k = 1; a[k--] *= 1.5; put(a[1].y); put(k); int2 b = i; b += 0.5; put(b.x);
-            cell = i; cell /= 4096u; put(cell.x); bool2 c = true; c &= w.zw; put(c.x); put((i >> w).y);"""
-        self.check(body, [4, 0, -2, 2**20 - 1, 0, -2], "groupshared int2 cell;")
+            bool2 c = true; c &= w.zw; put(c.x); put((i >> w).y);"""
+        self.check(body, [4, 0, -2, 0, -2])
 
     def test_a_vector_of_bools_is_passed_back(self) -> None:
         self.check(
@@ -170,6 +170,9 @@ class WithClang23(HlslCase):
             raise unittest.SkipTest(
                 "clang 23 is not installed, so HLSL's matrices and some of its atomics are not tested"
             )
+
+    def test_a_groupshared_vector_is_updated_in_the_wider_type(self) -> None:
+        self.check("cell = i; cell /= 4096u; put(cell.x);", [2**20 - 1], "groupshared int2 cell;")
 
     def test_matrices_compute_by_element(self) -> None:
         body = """float2x2 m = float2x2(v); float1x2 row = {v.zw};

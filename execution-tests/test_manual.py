@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from host.tools import DXIL_OPT, ROOT, run
+from test_hlsl import has_clang_23
 
 BUILD = Path(DXIL_OPT).resolve().parent
 # The names that the manual gives to files of the reader's own. Every example is there under its own name too.
@@ -54,6 +55,8 @@ def lacking_tool(script: str) -> str | None:
             env=os.environ | {"RUSTUP_AUTO_INSTALL": "0"},
         )
         return None if b"nvptx64" in listed.stdout else "nightly Rust for nvptx64"
+    if "blur.hlsl" in script and not has_clang_23():
+        return "clang 23"
     return next((name for name in re.findall(r"\b(dxc|dxv) ", script) if not shutil.which(name)), None)
 
 

@@ -83,8 +83,8 @@ fn warns_of_clang_22_once() {
         folder.write(format!("in/{name}.hlsl"), "[numthreads(1, 1, 1)] void main() {}");
     }
     let run = folder.run(&["in", "-o", "out", "-j4", "-Tcs_6_0", "--clang=clang-22"]);
-    assert_eq!(run.stderr.matches("warning: clang 22").count(), 1, "{}", run.stderr);
-    assert_eq!(run.stderr.matches(".hlsl:").count(), 1, "{}", run.stderr);
+    assert_eq!(run.whole_stderr.matches("warning: clang 22").count(), 1, "{}", run.stderr);
+    assert_eq!(run.whole_stderr.matches(".hlsl:").count(), 1, "{}", run.stderr);
     run.succeeds();
 }
 

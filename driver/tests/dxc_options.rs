@@ -156,7 +156,7 @@ fn the_file_of_messages_is_written_whatever_happens() {
     valid(&folder, "w.hlsl -Tcs_6_6 -Fe log -fdiagnostics-format=msvc");
     assert!(text(folder.read("log")).starts_with("w.hlsl(1,2): warning: odd"));
     let container = valid(&folder, "w.hlsl -Tcs_6_6 -Fe log -WX -Wno-#warnings");
-    assert_eq!(folder.read("log"), b"");
+    assert_eq!(common::without_clang_22_warning(&text(folder.read("log"))), "");
     run(&folder, "bad.hlsl -Tcs_6_6 -o out -Fe log").fails(1, "`log` says why");
     assert!(text(folder.read("log")).starts_with("bad.hlsl:2:1: error: "));
     run(&folder, "bad.hlsl -Tcs_6_6 -o out -Fe ./out").fails(2, "both name");

@@ -235,7 +235,15 @@ fn the_files_of_a_build_are_those_that_the_command_writes() {
     folder.run(&[&path("a.hlsl"), &arguments[0]]).succeeds();
     for outputs in made {
         assert_eq!((outputs.bytes, outputs.files.len()), (folder.read("out"), files.len()));
-        outputs.files.iter().for_each(|(name, bytes)| assert_eq!(*bytes, folder.read(name)));
+        // Clang 22 is warned of once in a process, so the file of messages may differ by that.
+        let plain = |bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(text) => common::without_clang_22_warning(text).into_bytes(),
+            Err(_) => bytes.to_vec(),
+        };
+        outputs
+            .files
+            .iter()
+            .for_each(|(name, bytes)| assert_eq!(plain(bytes), plain(&folder.read(name))));
         assert!(outputs.warnings[0].to_string().contains("b.h(1,2): warning: odd"));
     }
 }

@@ -134,14 +134,14 @@ fn run_together(requests: &[&Request<'_>]) -> Fallible<Option<Vec<Option<Output>
     }
 
     let (first, list) = (requests[0], IncludeList::new()?);
-    let mut clang = clang::command(first.options, &first.run.front_end);
+    let mut front_end = first.run.front_end.clone();
+    front_end.retain(|it| it != "-fcolor-diagnostics");
+    let mut clang = clang::command(first.options, &front_end);
     if first.run.tokens.is_none() {
         clang.args(clang::source_arguments(first.options, &list));
     }
     // The driver would start a front end for each input, and name one output for all.
-    clang
-        .arg("-fsyntax-only")
-        .args(for_front_end(["-fno-caret-diagnostics", "-fno-color-diagnostics"]));
+    clang.arg("-fsyntax-only").args(for_front_end(["-fno-caret-diagnostics"]));
     clang.args(for_front_end(&inputs[..inputs.len() - 1])).arg("--").args(inputs.last());
     let output = clang::execute(clang)?;
 

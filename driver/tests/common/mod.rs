@@ -24,7 +24,9 @@ pub struct Folder(tempfile::TempDir);
 pub struct Run {
     pub status: Option<i32>,
     pub stdout: Vec<u8>,
+    /// Without the warning that clang 22 always gets.
     pub stderr: String,
+    pub whole_stderr: String,
 }
 
 impl Folder {
@@ -69,8 +71,9 @@ impl Folder {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
-        Self { status: output.status.code(), stdout: output.stdout, stderr }
+        let whole_stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        let stderr = without_clang_22_warning(&whole_stderr);
+        Self { status: output.status.code(), stdout: output.stdout, stderr, whole_stderr }
     }
 
     /// Gives the standard output.
@@ -86,4 +89,14 @@ impl Run {
         assert_eq!(self.status, Some(status), "{}", self.stderr);
         self
     }
+}
+
+/// In a batch, the heading above it goes too if there is nothing else to say of that input.
+pub fn without_clang_22_warning(text: &str) -> String {
+    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+    if let Some(at) = lines.iter().position(|line| line.starts_with("warning: clang 22 lays out")) {
+        let is_alone = at > 0 && lines[at - 1].ends_with(":\n") && lines.get(at + 3) == Some(&"\n");
+        lines.drain(at - usize::from(is_alone)..at + 3 + usize::from(is_alone));
+    }
+    lines.concat()
 }
